@@ -1,0 +1,1 @@
+"""Do pre-trained code embeddings help, and which one?"""

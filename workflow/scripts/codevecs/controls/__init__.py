@@ -1,0 +1,1 @@
+"""Baselines that use no embedding. Each has `run(data, task, seed) -> Outcome`."""

@@ -1,0 +1,1 @@
+"""From sources to examples, and from examples to arrays."""

@@ -1,0 +1,1 @@
+"""One module for each format of source. Each has `read(files, options) -> Dataset`."""

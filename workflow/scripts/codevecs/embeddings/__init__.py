@@ -1,0 +1,1 @@
+"""One module for each method. Each has `build(inputs, settings) -> Embedding`."""

@@ -1,0 +1,1 @@
+"""Generated stand-ins for the real sources, in their formats."""

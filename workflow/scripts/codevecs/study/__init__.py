@@ -1,0 +1,1 @@
+"""What a study is: its config, its grid of cells and the formats of its files."""

@@ -1,0 +1,1 @@
+"""From source text to tokens, trees and triples."""

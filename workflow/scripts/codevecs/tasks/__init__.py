@@ -1,0 +1,1 @@
+"""One module for each task. Each has `run(data, rows, settings, seed) -> Outcome`."""

@@ -1,0 +1,1 @@
+"""The training loop, and the layers that several models share."""

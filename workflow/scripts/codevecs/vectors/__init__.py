@@ -1,0 +1,1 @@
+"""Vector files, and the look-up of a vocabulary in them."""
