@@ -1,1 +1,1 @@
-"""Baselines that use no embedding. Each has `run(data, task, seed) -> Outcome`."""
+"""Baselines that use no embedding. Each has `run(trial) -> Outcome`."""

@@ -1,1 +1,1 @@
-"""One module for each task. Each has `run(data, rows, settings, seed) -> Outcome`."""
+"""One module for each task. Each has `run(trial) -> Outcome`."""

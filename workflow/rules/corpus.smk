@@ -1,0 +1,27 @@
+rule extract_project:
+    input:
+        unpack(lambda wildcards: PLAN.extraction(wildcards.project).inputs),
+    output:
+        directory(f"{RESULTS}/corpus/projects/{{project}}"),
+    log:
+        f"{RESULTS}/logs/extract/{{project}}.log",
+    conda:
+        "../../envs/codevecs.yaml"
+    threads: STUDY.threads["extract"]
+    params:
+        job=lambda wildcards: PLAN.extraction(wildcards.project).params,
+    script:
+        "../scripts/extract_project.py"
+
+
+rule join_tokens:
+    input:
+        PLAN.corpus(),
+    output:
+        f"{RESULTS}/corpus/tokens.txt",
+    log:
+        f"{RESULTS}/logs/join_tokens.log",
+    conda:
+        "../../envs/codevecs.yaml"
+    script:
+        "../scripts/join_tokens.py"

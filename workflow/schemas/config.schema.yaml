@@ -1,0 +1,100 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: >-
+  A study. The settings of each method, task and reader are in the three schemas beside this one.
+  Every default is the paper's setting or, where the paper is silent, the choice in docs/methods.md.
+$defs:
+  name: &name {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
+  names: &names {type: array, items: *name, uniqueItems: true}
+type: object
+additionalProperties: false
+required: [study, sources, corpus, embeddings, datasets]
+properties:
+  study:
+    description: Results go to results/<study>/. The name "reference" is taken by the committed run.
+    allOf: [*name, {not: {const: reference}}]
+  notes:
+    description: How the data departs from the paper's. Printed under every table, with the settings that differ.
+    type: array
+    items: {type: string}
+    default: []
+  seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
+  skip: {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
+  device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$", default: auto}
+  threads:
+    description: Per job. Embedding training repeats exactly only with one thread.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      extract: {type: integer, minimum: 1, default: 2}
+      embedding: {type: integer, minimum: 1, default: 1}
+      cell: {type: integer, minimum: 1, default: 1}
+  sources:
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      oneOf: [required: [git], required: [url], required: [path], required: [generated]]
+      dependentRequired: {git: [commit, paths], commit: [git], paths: [git]}
+      properties:
+        git: {type: string, pattern: "^[^-]"}
+        commit: {type: string, pattern: "^[0-9a-f]{40}$"}
+        paths: {type: array, items: {type: string}, minItems: 1, description: Sparse-checkout patterns.}
+        url: {type: string, pattern: "^https?://", description: One file.}
+        path: {type: string, description: A folder or file on this machine.}
+        generated: {type: integer, description: The seed of the sample's generator.}
+  corpus:
+    type: object
+    additionalProperties: false
+    required: [projects]
+    properties:
+      projects: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+      max_length: {type: integer, minimum: 0, default: 8, description: Edges in a path. 0 lifts a limit.}
+      max_width: {type: integer, minimum: 0, default: 2}
+      max_contexts: {type: integer, minimum: 0, default: 200, description: Paths drawn from a method.}
+      seed: {type: integer, minimum: 0, default: 1}
+  embeddings:
+    description: The columns, in order. Other keys of an entry are its method's settings.
+    type: object
+    propertyNames: {allOf: [*name, {not: {pattern: "^control_"}}]}
+    additionalProperties:
+      type: object
+      required: [method]
+      properties:
+        method: {type: string}
+        title: {type: string}
+        tables: {type: array, items: {enum: [3, 4]}, default: [3], description: The tables that show this column.}
+  tasks: {type: object, additionalProperties: {type: object}, default: {}}
+  datasets:
+    description: The rows, in order. Other keys of an entry are its reader's options.
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      required: [reader]
+      properties:
+        reader: {type: string}
+        title: {type: string}
+  variants:
+    description: Extra rows. Each runs a task's datasets again with other settings.
+    type: object
+    propertyNames: *name
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [task]
+      properties:
+        task: {type: string}
+        embeddings: {<<: *names, description: All if left out.}
+        settings: {type: object, default: {}, description: Of the task.}
+        options: {type: object, default: {}, description: Of the reader.}
+  controls:
+    description: For each baseline, the tasks on which it runs.
+    type: object
+    additionalProperties: false
+    default: {tfidf: [authorship, defects], metrics: [defects]}
+    properties:
+      tfidf: {type: array, items: {enum: [authorship, classification, logging, defects]}}
+      metrics: {type: array, items: {enum: [defects]}}

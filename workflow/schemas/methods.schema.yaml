@@ -1,0 +1,87 @@
+# The registry of embedding methods. Each key of `kinds` names a module of codevecs.embeddings.
+#   reads:   `text` (the corpus's tokens), `triples`, or neither
+#   context: what the method learns from, for Table 5
+# A setting with `format: source` names a source, and one with `format: embedding` another embedding.
+shared:
+  - &count {type: integer, minimum: 1}
+  - &rate {type: number, exclusiveMinimum: 0}
+  - &basics
+    dim: {<<: *count, default: 128}
+    seed: {type: integer, minimum: 0, default: 1}
+  - &skipgram
+    <<: *basics
+    epochs: {<<: *count, default: 5}
+    window: {<<: *count, default: 5}
+    negative: {<<: *count, default: 5}
+    min_count: {<<: *count, default: 5}
+    learning_rate: {<<: *rate, default: 0.025}
+    subsample: {type: number, minimum: 0, default: 0.001}
+  - &checkpoint
+    model: {type: string, description: A Hugging Face id or a local folder.}
+    folder: {type: string, format: source, description: A source that holds the model.}
+
+kinds:
+  random:
+    description: No file. Each cell draws its own rows, as the task's `random_range` says.
+    properties:
+      dim: {<<: *count, default: 128}
+  word2vec:
+    reads: text
+    context: text
+    properties:
+      <<: *skipgram
+      start_from: {type: string, format: embedding}
+  fasttext:
+    reads: text
+    context: text
+    properties:
+      <<: *skipgram
+      min_ngram: {<<: *count, default: 3}
+      max_ngram: {<<: *count, default: 6}
+      buckets: {<<: *count, default: 2000000}
+  glove:
+    reads: text
+    context: text
+    properties:
+      <<: *basics
+      epochs: {<<: *count, default: 5}
+      window: {<<: *count, default: 5}
+      min_count: {<<: *count, default: 1}
+      learning_rate: {<<: *rate, default: 0.05}
+      x_max: {<<: *rate, default: 100}
+      alpha: {<<: *rate, default: 0.75}
+  path_skipgram:
+    reads: triples
+    context: structure
+    properties:
+      <<: *basics
+      path_dim: {<<: *count, default: 50}
+      epochs: {<<: *count, default: 10}
+      negative: {<<: *count, default: 4}
+      learning_rate: {<<: *rate, default: 0.015}
+      subsample: {type: number, minimum: 0, default: 0.0001}
+  code2vec:
+    reads: triples
+    context: structure
+    required: [held_out]
+    properties:
+      <<: *basics
+      held_out: {type: string, format: project, description: The project on which name prediction is scored.}
+      epochs: {<<: *count, default: 20}
+      batch_size: {<<: *count, default: 1024}
+      optimiser: {enum: [adam, adamax, sgd], default: adam}
+      learning_rate: {<<: *rate, default: 0.001}
+      dropout: {type: number, minimum: 0, exclusiveMaximum: 1, default: 0.25}
+      contexts: {<<: *count, default: 200, description: Drawn from a method's paths at each step.}
+      max_paths: {<<: *count, default: 911417}
+      max_names: {<<: *count, default: 261245}
+  transformer:
+    description: The input embeddings of an encoder that has a Hugging Face tokeniser, such as CodeBERT.
+    oneOf: [required: [model], required: [folder]]
+    properties: *checkpoint
+  cubert:
+    required: [vocabulary]
+    oneOf: [required: [model], required: [folder]]
+    properties:
+      <<: *checkpoint
+      vocabulary: {type: string, format: source, description: A tensor2tensor subword vocabulary.}

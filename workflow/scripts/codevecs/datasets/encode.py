@@ -1,0 +1,31 @@
+"""Parse a dataset's programs once, and encode them in the view that its task needs."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+import numpy as np
+
+from codevecs.datasets.dataset import Dataset, Options
+from codevecs.study.encoded import Encoded
+from codevecs.syntax.tree import Tree, parse
+
+
+def in_training(dataset: Dataset) -> np.ndarray:
+    """1 for each program that a training example uses, and 0 for the rest."""
+    training = dataset.examples[dataset.examples["split"] == "train"]
+    used = training.filter(["program", "other"]).to_numpy()
+    return np.isin(np.arange(len(dataset.programs)), used).astype(np.int64)
+
+
+def encode(dataset: Dataset, view: str, settings: Options) -> tuple[Encoded, list[str]]:
+    """Also gives the ids of the programs that have a syntax error. They stay in the dataset."""
+    broken = []
+
+    def trees() -> Iterator[Tree]:
+        for key, code, language in dataset.programs[["id", "code", "language"]].itertuples(index=False):
+            tree = parse(code, language)
+            if tree.error_line:
+                broken.append(key)
+            yield tree
+
+    return import_module(f"codevecs.datasets.views.{view}").encode(dataset, trees(), settings), broken

@@ -1,0 +1,137 @@
+"""code2vec (Alon et al. 2019): attention over a method's paths predicts its name. The token table is the embedding."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from codevecs.embeddings.base import Embedding, Inputs, Settings, require_corpus
+from codevecs.embeddings.triples import LEFT, PATH, RIGHT, Triples, load_methods, load_triples
+from codevecs.study.ragged import offsets_of, ranges
+from codevecs.syntax.tree import METHOD_NAME
+from codevecs.training import loop, runtime
+from codevecs.training.layers import dropout, indices, segment_argmax
+
+OTHER, MASKED = 0, 1  # rows of the token table; OTHER is also a row of the path table
+_RESERVED = 2
+_ROUND = 256  # a step's contexts are padded to a multiple of this: each new shape costs a kernel compilation
+
+
+def subtokens(name: str) -> tuple[str, ...]:
+    return tuple(part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+", name)) or (name.lower(),)
+
+
+def subtoken_f1(predicted: Sequence[tuple[str, ...]], actual: Sequence[tuple[str, ...]]) -> float:
+    """Micro-averaged, in 0..100."""
+    shared = sum((Counter(one) & Counter(other)).total() for one, other in zip(predicted, actual, strict=True))
+    return 200 * shared / (sum(map(len, predicted)) + sum(map(len, actual)))
+
+
+class PathAttention(nn.Module):
+    def __init__(self, tokens: int, paths: int, names: int, dim: int, rate: float) -> None:
+        super().__init__()
+        self.tokens, self.rate = tokens, rate
+        # One table holds the tokens and then the paths, so that one look-up gives a context already concatenated.
+        self.table = nn.Embedding(tokens + paths, dim)
+        self.combine = nn.Linear(3 * dim, 3 * dim, bias=False)
+        self.attention = nn.Linear(3 * dim, 1, bias=False)
+        self.names = nn.Linear(3 * dim, names, bias=False)
+        nn.init.uniform_(self.table.weight, -math.sqrt(3 / dim), math.sqrt(3 / dim))
+        nn.init.uniform_(self.names.weight, -math.sqrt(1 / dim), math.sqrt(1 / dim))
+        nn.init.xavier_uniform_(self.combine.weight)
+        nn.init.xavier_uniform_(self.attention.weight)
+
+    def forward(self, contexts: np.ndarray, counts: np.ndarray) -> Tensor:
+        """Logits of each method's name. `contexts` holds `counts[0]` rows of the first method, and so on."""
+        weight, size = self.table.weight, len(contexts)
+        ids = np.pad(contexts + np.array([0, self.tokens, 0]), ((0, -size % _ROUND), (0, 0)))
+        joined = dropout(self.table(indices(ids, weight)).flatten(1), self.rate, self.training)
+        hidden = torch.tanh(self.combine(joined))
+        scores, hidden = self.attention(hidden)[:size].float(), hidden.float()
+        starts, owner = indices(offsets_of(counts)[:-1], weight), indices(np.repeat(range(len(counts)), counts), weight)
+        shares = (scores - scores.detach().gather(0, segment_argmax(scores, starts))[owner]).exp()[:, 0]
+        shares = shares / shares.new_zeros(len(counts)).index_add(0, owner, shares)[owner]
+        rows = torch.arange(size, device=weight.device)
+        return self.names(F.embedding_bag(rows, hidden, starts, mode="sum", per_sample_weights=shares))
+
+
+class Methods:
+    """The methods of some projects that have a body, with their declared names masked."""
+
+    def __init__(self, projects: list[Path]) -> None:
+        self.triples: Triples = load_triples(projects, "paths-*")
+        listed = load_methods(projects).query("regular and paths > 0")
+        self.names = [subtokens(name) for name in listed["name"]]
+        self.starts, self.counts = listed["start"].to_numpy(), listed["paths"].to_numpy()
+        self._name_at = {
+            LEFT: np.array([path.startswith(f"{METHOD_NAME}↑") for path in self.triples.paths]),
+            RIGHT: np.array([path.endswith(f" {METHOD_NAME}↓") for path in self.triples.paths]),
+        }
+
+    def use(self, tokens: Sequence[str], paths: Sequence[str]) -> None:
+        """Number contexts by these vocabularies."""
+        token_rows = {token: row for row, token in enumerate(tokens, _RESERVED)}
+        path_rows = {path: row for row, path in enumerate(paths, _RESERVED)}
+        self._token_rows = np.array([token_rows.get(token, OTHER) for token in self.triples.tokens])
+        self._path_rows = np.array([path_rows.get(path, OTHER) for path in self.triples.paths])
+
+    def contexts(self, methods: np.ndarray, most: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        counts = self.counts[methods]
+        rows = ranges(self.starts[methods], counts)
+        shuffled = rows[np.argsort(np.repeat(np.arange(len(methods)), counts) + rng.random(len(rows)))]
+        drawn = self.triples.ids[shuffled[ranges(offsets_of(counts)[:-1], np.minimum(counts, most))]]
+        left, right = (
+            np.where(self._name_at[end][drawn[:, PATH]], MASKED, self._token_rows[drawn[:, end]])
+            for end in (LEFT, RIGHT)
+        )
+        return np.column_stack([left, self._path_rows[drawn[:, PATH]], right]), np.minimum(counts, most)
+
+
+def _commonest(index: dict[str, int], counts: np.ndarray) -> list[str]:
+    keys = list(index)
+    return [keys[row] for row in np.argsort(-counts, kind="stable")]
+
+
+def build(inputs: Inputs, settings: Settings) -> Embedding:
+    run, rng = runtime.start(inputs.device, settings["seed"]), np.random.default_rng(settings["seed"])
+    corpus, held_out = Methods(inputs.projects), Methods([inputs.files["held_out"]])
+    require_corpus(int(corpus.counts.sum()), "paths in methods")
+    token_counts, path_counts = corpus.triples.counts()
+    tokens = _commonest(corpus.triples.tokens, token_counts)
+    paths = _commonest(corpus.triples.paths, path_counts)[: settings["max_paths"]]
+    names = [name for name, _ in Counter(corpus.names).most_common(settings["max_names"])]
+    classes = {name: row for row, name in enumerate(names)}
+    labels = np.array([classes.get(name, -1) for name in corpus.names])
+    for methods in (corpus, held_out):
+        methods.use(tokens, paths)
+    sizes = len(tokens) + _RESERVED, len(paths) + _RESERVED, len(names)
+    model = PathAttention(*sizes, settings["dim"], settings["dropout"]).to(run.device)
+    trained = np.zeros(sizes[0], bool)
+
+    def loss_of(batch: np.ndarray) -> Tensor:
+        contexts, counts = corpus.contexts(batch, settings["contexts"], rng)
+        trained[contexts[:, [LEFT, RIGHT]]] = True
+        return F.cross_entropy(model(contexts, counts), indices(labels[batch], model.table.weight))
+
+    def predict(batch: np.ndarray) -> Tensor:
+        return model(*held_out.contexts(batch, settings["contexts"], rng)).argmax(dim=1)
+
+    examples = np.flatnonzero(labels >= 0)
+    history = loop.fit(model, loss_of, examples, settings, run, settings["seed"])
+    guesses = loop.infer(predict, np.arange(len(held_out.names)), settings["batch_size"], run).tolist()
+    facts = {
+        "losses": [epoch["loss"] for epoch in history],
+        "methods": len(examples),
+        "held_out_f1": subtoken_f1([names[guess] for guess in guesses], held_out.names),
+        "commonest_name_f1": subtoken_f1(names[:1] * len(guesses), held_out.names),
+        **run.facts(),
+    }
+    # A token that no step saw still has its random start, and must not count as covered.
+    kept = np.flatnonzero(trained[_RESERVED:])
+    return Embedding([tokens[row] for row in kept], model.table.weight.detach().cpu().numpy()[kept + _RESERVED], facts)

@@ -1,0 +1,166 @@
+"""From the config that Snakemake read to a checked study, with every default filled in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import yaml
+
+from codevecs.errors import InputError
+from codevecs.study import schema
+from codevecs.study.home import HOME
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    method: str
+    tables: list[int]
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Row:
+    """A dataset under one variant's settings. The variant is "" for the rows of Table 3."""
+
+    dataset: str
+    variant: str
+    title: str
+    task: str
+    metric: str
+    reader: str
+    options: Settings
+    settings: Settings
+    embeddings: list[str]
+
+    @property
+    def folder(self) -> str:
+        return f"{self.dataset}@{self.variant}" if self.variant else self.dataset
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    notes: list[str]
+    seeds: list[int]
+    skip: list[str]
+    device: str
+    threads: dict[str, int]
+    sources: dict[str, Settings]
+    corpus: Settings
+    columns: dict[str, Column]
+    rows: dict[str, Row]  # by folder
+    controls: dict[str, list[str]]
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = merge(merged[key], value) if nested else value
+    return merged
+
+
+def _inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> Settings:
+    """A config that names a study stands alone unless it `extends` one; any other changes the sample."""
+    config = dict(config)
+    parent = config.pop("extends", None if "study" in config else "sample")
+    if parent is None:
+        return config
+    bundled = HOME / "config" / ("config.yaml" if parent == "sample" else f"{parent}.yaml")
+    path = bundled if bundled.is_file() else Path(str(parent)).resolve()
+    if not path.is_file() or path in seen:
+        raise InputError(f"config.extends: {parent!r} must be sample, quick or the path of another config file.")
+    base = _inherit(yaml.safe_load(path.read_text(encoding="utf-8-sig")), (*seen, path))
+    # A source is replaced whole: half a git source merged with a local path is neither.
+    return merge(base, config) | {"sources": base.get("sources", {}) | config.get("sources", {})}
+
+
+def load_study(raw: Mapping[str, Any]) -> Study:
+    config = schema.complete(_inherit(raw), schema.load("config"), "config")
+    columns = {name: _column(name, entry) for name, entry in config["embeddings"].items()}
+    for task in config["tasks"]:
+        schema.require_known(task, schema.kinds("tasks"), "config.tasks")
+    rows = [_row(config, name, "", {}) for name in config["datasets"]]
+    rows.sort(key=lambda row: list(schema.kinds("tasks")).index(row.task))
+    for name, variant in config["variants"].items():
+        schema.require_known(variant["task"], schema.kinds("tasks"), f"config.variants.{name}.task")
+        for embedding in variant.get("embeddings", []):
+            schema.require_known(embedding, columns, f"config.variants.{name}.embeddings")
+        rows += [
+            _row(config, row.dataset, name, variant) for row in rows if (row.task, row.variant) == (variant["task"], "")
+        ]
+    study = Study(
+        name=config["study"],
+        columns=columns,
+        rows={row.folder: row for row in rows},
+        **{
+            key: config[key] for key in ("notes", "seeds", "skip", "device", "threads", "sources", "corpus", "controls")
+        },
+    )
+    _check_names(study)
+    return study
+
+
+def _column(name: str, entry: Settings) -> Column:
+    settings, place = dict(entry), f"config.embeddings.{name}"
+    method, title, tables = settings.pop("method"), settings.pop("title", name), settings.pop("tables")
+    schema.require_known(method, schema.kinds("methods"), f"{place}.method")
+    return Column(title, method, tables, schema.complete(settings, schema.kinds("methods")[method], place))
+
+
+def _row(config: Settings, name: str, variant_name: str, variant: Settings) -> Row:
+    options, place = dict(config["datasets"][name]), f"config.datasets.{name}"
+    reader, title = options.pop("reader"), options.pop("title", name)
+    schema.require_known(reader, schema.kinds("readers"), f"{place}.reader")
+    reader_schema = schema.kinds("readers")[reader]
+    task = reader_schema["task"]
+    task_schema = schema.kinds("tasks")[task]
+    options = schema.complete(options, reader_schema, place)
+    settings = schema.complete(config["tasks"].get(task, {}), task_schema, f"config.tasks.{task}")
+    if variant:
+        place = f"config.variants.{variant_name}"
+        options = schema.complete(merge(options, variant["options"]), reader_schema, f"{place}.options")
+        settings = schema.complete(merge(settings, variant["settings"]), task_schema, f"{place}.settings")
+    metric = reader_schema.get("metric", task_schema["metric"])
+    embeddings = variant.get("embeddings", list(config["embeddings"]))
+    return Row(name, variant_name, title, task, metric, reader, options, settings, embeddings)
+
+
+def references(settings: Settings, kind: schema.Schema, form: str) -> dict[str, str]:
+    """The settings whose value names a `source`, a `project` or an `embedding`."""
+    return {key: value for key, value in settings.items() if kind["properties"][key].get("format") == form}
+
+
+def project_name(reference: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]+", "+", reference)
+
+
+def _check_names(study: Study) -> None:
+    def check_source(reference: str, place: str) -> None:
+        schema.require_known(reference.partition("/")[0], study.sources, place)
+        if ".." in PurePosixPath(reference).parts:
+            raise InputError(f"{place}: {reference!r} must stay inside its source.")
+
+    for name in study.skip:
+        schema.require_known(name, [*study.columns, *study.rows], "config.skip")
+    for project in study.corpus["projects"]:
+        check_source(project, "config.corpus.projects")
+    for row in study.rows.values():
+        for key, reference in references(row.options, schema.kinds("readers")[row.reader], "source").items():
+            check_source(reference, f"config.datasets.{row.dataset}.{key}")
+    for name, column in study.columns.items():
+        kind, place = schema.kinds("methods")[column.method], f"config.embeddings.{name}"
+        for key, reference in references(column.settings, kind, "source").items():
+            check_source(reference, f"{place}.{key}")
+        for key, reference in references(column.settings, kind, "project").items():
+            check_source(reference, f"{place}.{key}")
+            if reference in study.corpus["projects"]:
+                raise InputError(f"{place}.{key}: {reference!r} is in the corpus, so it is not held out.")
+        stored = [other for other in study.columns if other != name and study.columns[other].method != "random"]
+        for key, reference in references(column.settings, kind, "embedding").items():
+            schema.require_known(reference, stored, f"{place}.{key}")

@@ -1,0 +1,40 @@
+"""Run one cell: a dataset with one embedding, or one control, and one seed."""
+
+import time
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from codevecs.study.encoded import Encoded
+from codevecs.study.records import write_record
+from codevecs.tasks.base import Outcome, Trial
+from codevecs.vectors.lookup import look_up, random_rows
+from codevecs.vectors.spelling import open_embedding
+
+
+def starting_rows(
+    data: Encoded, files: Mapping[str, str], cell: Mapping[str, Any]
+) -> tuple[np.ndarray, dict[str, Any]]:
+    settings, coverage = cell["settings"], None
+    if "vectors" in files:
+        embedding = open_embedding(Path(files["vectors"]), Path(files["subwords"]))
+        rows, coverage = look_up(embedding, data.vocabulary, settings["unknown"] == "compose", cell["seed"])
+    elif "dim" in cell:
+        rows = random_rows(len(data.vocabulary), cell["dim"], settings["random_range"], cell["seed"])
+    else:
+        return np.empty((0, 0), np.float32), {}
+    return rows, {"dim": rows.shape[1], "coverage": coverage, "mean_norm": float(np.linalg.norm(rows, axis=1).mean())}
+
+
+def run_cell(files: Mapping[str, str], cell: Mapping[str, Any], out: Mapping[str, str], device: str) -> None:
+    began = time.perf_counter()
+    data = Encoded.load(files)
+    rows, start = starting_rows(data, files, cell)
+    trial = Trial(data, rows, cell["settings"], cell["metric"], cell["seed"], device)
+    outcome: Outcome = import_module(f"codevecs.{cell['module']}").run(trial)
+    outcome.predictions.to_parquet(out["predictions"])
+    result = {"score": trial.score(outcome.predictions), "n_test": len(outcome.predictions)}
+    write_record(out["record"], {**cell, **result, **start, **outcome.facts, "seconds": time.perf_counter() - began})

@@ -1,0 +1,16 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codevecs.study.job import job
+from codevecs.syntax.extract import extract
+from codevecs.syntax.triples import Limits
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+# Worker processes may import this file again.
+if __name__ == "__main__":
+    with job(snakemake.log[0]):
+        params = snakemake.params.job
+        source, out = Path(params["files"]["project"]), Path(snakemake.output[0])
+        print(extract(source, out, Limits(**params["limits"]), snakemake.threads))

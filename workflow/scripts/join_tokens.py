@@ -1,0 +1,13 @@
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codevecs.study.job import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]), Path(snakemake.output[0]).open("wb") as joined:
+    for project in snakemake.input:
+        with Path(project, "tokens.txt").open("rb") as tokens:
+            shutil.copyfileobj(tokens, joined)
