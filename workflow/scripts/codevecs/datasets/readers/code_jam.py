@@ -19,12 +19,13 @@ def _last_submissions(folder: Path) -> dict[str, list[tuple[str, str]]]:
     """Each author's file name and code for each problem. Sub-folders hold machine rewrites, and are left out."""
     last: dict[tuple[str, str], tuple[int, str, str]] = {}
     for name, code in java_files(folder):
-        if (match := _NAME.fullmatch(name)) and len("".join(code.split())) >= _MIN_CHARACTERS:
+        if match := _NAME.fullmatch(name):
             key, entry = (match["user"], match["problem"]), (int(match["submission"], 16), name, code)
             last[key] = max(last.get(key, entry), entry)
     authors = defaultdict(list)
     for (user, _), (_, name, code) in sorted(last.items()):
-        authors[user].append((name, code))
+        if len("".join(code.split())) >= _MIN_CHARACTERS:
+            authors[user].append((name, code))
     return authors
 
 

@@ -1,0 +1,1 @@
+"""The plain form of each fast computation: the oracles of the tests."""

@@ -1,0 +1,106 @@
+"""Each fast network against its plain form, in outputs and gradients."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from plain import models as plain
+
+from codevecs.embeddings.code2vec import PathAttention
+from codevecs.study.ragged import Ragged, offsets_of
+from codevecs.tasks.astnn import ASTNN
+from codevecs.tasks.authorship import AuthorLSTM
+from codevecs.tasks.seq2seq import Seq2Seq
+from codevecs.tasks.textcnn import TextCNN
+from codevecs.training.layers import dropout
+
+SYMBOLS = 12
+sequences = st.lists(st.lists(st.integers(4, SYMBOLS - 1), min_size=1, max_size=9), min_size=3, max_size=5)
+
+
+def ragged(rows):
+    return Ragged(np.concatenate(rows), offsets_of(map(len, rows)))
+
+
+def start(dim=6):
+    torch.manual_seed(0)
+    return np.random.default_rng(0).standard_normal((SYMBOLS, dim), np.float32)
+
+
+def assert_same(model, fast, slow):
+    torch.testing.assert_close(fast, slow, atol=1e-4, rtol=1e-4)
+    direction = torch.randn_like(fast)
+    gradients = [torch.autograd.grad(output, list(model.parameters()), direction) for output in (fast, slow)]
+    torch.testing.assert_close(*gradients, atol=2e-4, rtol=1e-3)
+
+
+@given(sequences, st.sampled_from([(3, 4, 5), (1,), (2, 7)]))
+def test_textcnn(rows, widths):
+    model = TextCNN(start(), 3, widths, 5, 0)
+    assert_same(model, model(ragged(rows)), plain.textcnn(model, ragged(rows)))
+
+
+@given(sequences, st.sampled_from(["max", "last"]))
+def test_author_lstm(rows, pooling):
+    settings = {"hidden": 4, "layers": 2, "dropout": 0.5, "embedding_dropout": 0.5, "pooling": pooling}
+    model = AuthorLSTM(start(), 3, settings).eval()
+    assert_same(model, model(ragged(rows)), plain.author_lstm(model, ragged(rows)))
+
+
+def random_sizes(count, rng):
+    """Subtree sizes of a random tree, in pre-order."""
+    sizes = [count]
+    while len(sizes) < count:
+        sizes += random_sizes(int(rng.integers(1, count - len(sizes) + 1)), rng)
+    return sizes
+
+
+@given(sequences, st.integers(0, 99))
+def test_astnn(statements, seed):
+    rng = np.random.default_rng(seed)
+    arrays = {
+        "nodes": ragged(statements),
+        "sizes": ragged([random_sizes(len(row), rng) for row in statements]),
+        "programs": ragged([rng.integers(len(statements), size=rng.integers(1, 7)) for _ in range(6)]),
+    }
+    model, first, second = ASTNN(start(), arrays, 5, 4), np.array([0, 1, 2, 0]), np.array([3, 4, 5, 5])
+    assert_same(model, model(first, second), plain.astnn(model, first, second))
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=5))
+def test_path_attention(counts):
+    start()
+    model, contexts = PathAttention(7, 7, 4, 5, 0), np.random.default_rng(0).integers(7, size=(sum(counts), 3))
+    assert_same(model, model(contexts, np.array(counts)), plain.path_attention(model, contexts, counts))
+
+
+def translator():
+    model = Seq2Seq(start(), start(), 5, 2, 0.5).eval()
+    with torch.no_grad():
+        for parameter in model.parameters():
+            parameter *= 12  # far from uniform, so that the beam has choices to get wrong
+    return model
+
+
+@given(sequences)
+def test_seq2seq_loss(sources):
+    model, targets = Seq2Seq(start(), start(), 5, 2, 0), [row[::2] for row in sources[::-1]]
+    slow = sum(plain.Translator(model, source).loss(target) for source, target in zip(sources, targets, strict=True))
+    assert_same(model, model.loss(ragged(sources), ragged(targets)), slow / len(sources))
+
+
+@given(sequences, st.sampled_from([1, 2, 5]))
+@torch.no_grad()
+def test_beam_search(sources, beam):
+    model = translator()
+    found = [row[row > 0].tolist() for row in model.search(ragged(sources), beam, 5)]
+    assert found == [plain.Translator(model, source).search(beam, 5) for source in sources]
+
+
+@pytest.mark.parametrize("rate", [0.25, 0.6])
+def test_dropout_drops_its_share_and_keeps_the_mean(rate):
+    torch.manual_seed(0)
+    dropped = dropout(torch.ones(50_000, 4), rate, training=True)
+    assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([rate] * 4, abs=0.01)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.01)
