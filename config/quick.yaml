@@ -43,9 +43,10 @@ embeddings:
 tasks:
   comments:
     epochs: 10
-    hidden: 128
+    layers: 1
+    hidden: 192
     optimiser: adam
-    learning_rate: 0.003
+    learning_rate: 0.005
     dropout: 0.2
     max_output: 30
     encoding: {max_tokens: 200, max_words: 30, min_count: 2}
@@ -53,10 +54,10 @@ tasks:
     epochs: 10
     encoding: {max_tokens: 300}
   clones:
-    epochs: 3
+    epochs: 4
     encoding: {max_statements: 100}
   classification:
-    epochs: 6
+    epochs: 8
   logging:
     epochs: 6
 

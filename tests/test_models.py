@@ -5,7 +5,6 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from plain import models as plain
 
 from codevecs.embeddings.code2vec import PathAttention
 from codevecs.study.ragged import Ragged, offsets_of
@@ -14,6 +13,7 @@ from codevecs.tasks.authorship import AuthorLSTM
 from codevecs.tasks.seq2seq import Seq2Seq
 from codevecs.tasks.textcnn import TextCNN
 from codevecs.training.layers import dropout
+from plain import models as plain
 
 SYMBOLS = 12
 sequences = st.lists(st.lists(st.integers(4, SYMBOLS - 1), min_size=1, max_size=9), min_size=3, max_size=5)
@@ -32,12 +32,13 @@ def assert_same(model, fast, slow):
     torch.testing.assert_close(fast, slow, atol=1e-4, rtol=1e-4)
     direction = torch.randn_like(fast)
     gradients = [torch.autograd.grad(output, list(model.parameters()), direction) for output in (fast, slow)]
+    gradients = [[gradient.to_dense() for gradient in one] for one in gradients]
     torch.testing.assert_close(*gradients, atol=2e-4, rtol=1e-3)
 
 
 @given(sequences, st.sampled_from([(3, 4, 5), (1,), (2, 7)]))
 def test_textcnn(rows, widths):
-    model = TextCNN(start(), 3, widths, 5, 0)
+    model = TextCNN(start(), 3, widths, 5, 0, 3)
     assert_same(model, model(ragged(rows)), plain.textcnn(model, ragged(rows)))
 
 

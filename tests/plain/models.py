@@ -49,7 +49,7 @@ def astnn(model, first, second):
         labels, sizes, vectors = model.arrays["nodes"][number], model.arrays["sizes"][number], []
 
         def visit(node):
-            vector, child = model.project(model.embedding(ids(labels[node]))), node + 1
+            vector, child = model.project(model.embedding.weight[labels[node]]), node + 1
             while child < node + sizes[node]:
                 vector, child = vector + visit(child), child + sizes[child]
             vectors.append(vector)
@@ -95,7 +95,7 @@ class Translator:
 
     def step(self, word, carried):
         fed, state = carried
-        given = torch.cat([self.model.target(ids(word)), fed])[None]
+        given = torch.cat([self.model.target.weight[word], fed])[None]
         (top,), state = functional_call(self.decoder, self.parameters, (given, state))
         context = (self.memory @ self.model.query(top)).softmax(dim=0) @ self.memory
         fed = torch.tanh(self.model.combine(torch.cat([context, top])))

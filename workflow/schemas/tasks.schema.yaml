@@ -24,6 +24,7 @@ shared:
     learning_rate: {<<: *rate, default: 0.01}
     widths: {type: array, items: *count, minItems: 1, default: [3, 4, 5]}
     filters: {<<: *count, default: 100}
+    max_norm: {<<: *rate, default: 3, description: Of each class's output weights.}
     class_weights: {<<: *weights, default: none}
     encoding:
       <<: *encoding

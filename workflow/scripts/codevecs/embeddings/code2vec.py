@@ -38,7 +38,7 @@ class PathAttention(nn.Module):
         super().__init__()
         self.tokens, self.rate = tokens, rate
         # One table holds the tokens and then the paths, so that one look-up gives a context already concatenated.
-        self.table = nn.Embedding(tokens + paths, dim)
+        self.table = nn.Embedding(tokens + paths, dim, sparse=True)
         self.combine = nn.Linear(3 * dim, 3 * dim, bias=False)
         self.attention = nn.Linear(3 * dim, 1, bias=False)
         self.names = nn.Linear(3 * dim, names, bias=False)

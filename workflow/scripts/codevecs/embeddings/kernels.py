@@ -38,7 +38,7 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
     """Rows are visited at random, so without this a kernel mostly waits for memory."""
     start = np.intp(matrix.ctypes.data) + row * matrix.strides[0]
     for offset in range(0, matrix.strides[0], 4 * LINE):
-        _prefetch(start + offset)
+        _prefetch(start + offset)  # type: ignore[call-arg]
 
 
 def sum_in_threads(function: Callable[[Work], np.ndarray], work: Iterable[Work], threads: int) -> np.ndarray:

@@ -35,8 +35,10 @@ class Triples:
 
 def _numbered(column: pa.ChunkedArray, index: dict[str, int]) -> np.ndarray:
     array = column.combine_chunks()
-    ids = [index.setdefault(text, len(index)) for text in array.dictionary.to_pylist()]
-    return np.array(ids, np.int32)[array.indices.to_numpy()]
+    # A shard's dictionary also holds tokens that are in none of its triples.
+    codes, used = pd.factorize(array.indices.to_numpy())
+    ids = [index.setdefault(text, len(index)) for text in array.dictionary.take(used).to_pylist()]
+    return np.array(ids, np.int32)[codes]
 
 
 def load_triples(projects: list[Path], pattern: str = "*") -> Triples:

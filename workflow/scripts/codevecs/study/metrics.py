@@ -74,7 +74,8 @@ def _ngram_counts(frame: pd.DataFrame) -> np.ndarray:
 def _corpus_bleu(sums: np.ndarray) -> float:
     from sacrebleu import BLEU
 
-    return BLEU.compute_bleu(list(sums[:4]), list(sums[4:8]), sums[8], sums[9], smooth_method="exp").score
+    counts = [round(value) for value in sums]
+    return BLEU.compute_bleu(counts[:4], counts[4:8], counts[8], counts[9], smooth_method="exp").score
 
 
 METRICS = {

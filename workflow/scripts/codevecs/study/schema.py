@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import ValidationError, best_match
+from jsonschema.exceptions import best_match
 
 from codevecs.errors import InputError
 from codevecs.study.home import HOME
@@ -47,7 +47,7 @@ def complete(value: Mapping[str, Any], schema: Schema, place: str) -> dict[str, 
     return _with_defaults(value, schema)
 
 
-def _explain(error: ValidationError, place: str) -> None:
+def _explain(error: Any, place: str) -> None:
     place = ".".join([place, *map(str, error.absolute_path)])
     if error.validator == "additionalProperties":
         for key in error.instance:

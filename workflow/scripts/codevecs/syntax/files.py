@@ -10,7 +10,7 @@ from codevecs.errors import InputError
 
 
 def decode(raw: bytes) -> str:
-    """Any line end becomes \\n. Bytes that are not UTF-8 are nearly always in comments and strings, which are dropped."""
+    """Any line end becomes \\n. Bytes that are not UTF-8 are nearly always in comments and strings: no tokens."""
     return io.TextIOWrapper(io.BytesIO(raw), encoding="utf-8-sig", errors="replace").read()
 
 

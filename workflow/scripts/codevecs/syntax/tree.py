@@ -8,6 +8,7 @@ from codevecs.syntax.grammars import OPERATIONS, Role, concrete_tree, grammar
 
 METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
 METHOD_NAME = "method_name"
+_PREFIXES = "@#+- \t"  # punctuation that a grammar joins to a token: `@interface`, `# define`, `-1`
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
                 ends.append(0)
                 spellings.append("")
                 continue
-            text = source[node.start_byte : node.end_byte].decode(errors="replace").lstrip("@# \t")
+            text = source[node.start_byte : node.end_byte].decode(errors="replace").lstrip(_PREFIXES)
             # The parser invents empty nodes to mend errors, and wraps stray characters in ERROR.
             if text and label != "ERROR":
                 is_name = label == "identifier" and labels[open_nodes[-1]] in METHODS

@@ -12,7 +12,7 @@ from codevecs.study.ragged import Ragged
 from codevecs.tasks.base import Outcome, Trial
 from codevecs.tasks.neural import classify
 from codevecs.training import runtime
-from codevecs.training.layers import dropout, embedding_layer, indices, segment_argmax
+from codevecs.training.layers import dropout, embedding_layer, indices, segment_argmax, working_type
 
 
 class AuthorLSTM(nn.Module):
@@ -38,10 +38,8 @@ class AuthorLSTM(nn.Module):
         def mirrored(values: Tensor) -> Tensor:
             return _Permute.apply(values.flatten(0, 1), mirror).view(values.shape)
 
-        working = (
-            torch.get_autocast_dtype(weight.device.type) if torch.is_autocast_enabled(weight.device.type) else None
-        )
-        states, rate = self.embedding(indices(tokens, weight)).to(working), self.settings["embedding_dropout"]
+        states = self.embedding(indices(tokens, weight)).to(working_type(weight))
+        rate = self.settings["embedding_dropout"]
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             states = dropout(states, rate, self.training)
             states = torch.cat([forwards(states)[0], mirrored(backwards(mirrored(states))[0])], dim=2)
@@ -67,7 +65,7 @@ class _Permute(torch.autograd.Function):
         return values.index_select(0, order)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return gradient.index_select(0, ctx.order), None
 
 

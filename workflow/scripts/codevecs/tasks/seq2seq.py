@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from codevecs.study.encoded import PAD, START, STOP, UNKNOWN
 from codevecs.study.ragged import Ragged
-from codevecs.training.layers import dropout, embedding_layer, indices
+from codevecs.training.layers import dropout, embedding_layer, indices, tanh
 
 _INIT = 0.1
 _ROUND = 64  # target words are padded to a multiple of this: each new shape costs a kernel compilation
@@ -20,6 +20,7 @@ Layers = list[tuple[Tensor, Tensor]]  # the (h, c) of each layer
 @dataclass(frozen=True)
 class Memory:
     states: Tensor  # (batch, source length, hidden)
+    transposed: Tensor  # a copy, so that the gradients of all steps add up in one layout
     padding: Tensor  # (batch, 1, source length): -inf past each source's end, and 0 before it
 
 
@@ -28,7 +29,7 @@ class Seq2Seq(nn.Module):
         super().__init__()
         dim, self.hidden, self.rate = source_rows.shape[1], hidden, rate
         self.encoder = nn.ModuleList(nn.LSTM(hidden if layer else dim, hidden) for layer in range(layers))
-        # The first decoder layer's input is [word ; previous output]. The word's share is computed for all steps at once.
+        # The decoder's input is [word ; previous output]. The word's share is computed for all steps at once.
         self.word_gates = nn.Linear(dim, 4 * hidden, bias=False)
         self.decoder = nn.ModuleList(nn.Linear(2 * hidden, 4 * hidden) for _ in range(layers))
         self.query = nn.Linear(hidden, hidden, bias=False)
@@ -58,7 +59,8 @@ class Seq2Seq(nn.Module):
             h, c = (torch.cat(values)[own].float() for values in zip(*ends, strict=True))
             last.append((h, c))
         past_end = torch.as_tensor(np.arange(len(states)) >= lengths[:, None, None], device=weight.device)
-        return Memory(states.transpose(0, 1).contiguous(), torch.where(past_end, -torch.inf, 0.0)), last
+        states = states.transpose(0, 1).contiguous()
+        return Memory(states, states.transpose(1, 2).contiguous(), torch.where(past_end, -torch.inf, 0.0)), last
 
     def step(self, word_gates: Tensor, fed: Tensor, layers: Layers, memory: Memory) -> tuple[Tensor, Layers]:
         """One word further. There may be several rows for each source, one after another, as a beam has."""
@@ -66,13 +68,13 @@ class Seq2Seq(nn.Module):
         for layer, (linear, (h, c)) in enumerate(zip(self.decoder, layers, strict=True)):
             gates = linear(torch.cat([dropout(below, self.rate, self.training and layer > 0), h], dim=1)).float()
             admit, forget, candidate, reveal = (gates if layer else gates + word_gates).chunk(4, dim=1)
-            c = torch.addcmul(forget.sigmoid() * c, admit.sigmoid(), candidate.tanh())
-            below = reveal.sigmoid() * c.tanh()
+            c = torch.addcmul(forget.sigmoid() * c, admit.sigmoid(), tanh(candidate))
+            below = reveal.sigmoid() * tanh(c)
             after.append((below, c))
         queries = self.query(below).view(len(memory.states), -1, self.hidden)
-        shares = (queries @ memory.states.transpose(1, 2) + memory.padding).softmax(dim=2)
+        shares = (queries @ memory.transposed + memory.padding).softmax(dim=2)
         context = (shares @ memory.states).flatten(0, 1)
-        return dropout(self.combine(torch.cat([context, below], dim=1)).float().tanh(), self.rate, self.training), after
+        return dropout(tanh(self.combine(torch.cat([context, below], dim=1)).float()), self.rate, self.training), after
 
     def loss(self, sources: Ragged, targets: Ragged) -> Tensor:
         """Summed over each comment's words and its end, and averaged over the comments."""

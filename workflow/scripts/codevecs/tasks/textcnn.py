@@ -23,14 +23,21 @@ _ROUND = 64  # distinct tokens are padded to a multiple of this: each new shape 
 class TextCNN(nn.Module):
     """A window starts at each token, and reads zeros past the end of its program."""
 
-    def __init__(self, rows: np.ndarray, classes: int, widths: Sequence[int], filters: int, rate: float) -> None:
+    def __init__(
+        self, rows: np.ndarray, classes: int, widths: Sequence[int], filters: int, rate: float, max_norm: float
+    ) -> None:
         super().__init__()
         self.embedding, self.widths, self.filters, self.rate = embedding_layer(rows), widths, filters, rate
+        self.max_norm = max_norm
         convolutions = [nn.Conv1d(rows.shape[1], filters, width) for width in widths]
         # One matrix for each width and each place in its window, started as Conv1d starts them.
         self.taps = nn.Parameter(torch.cat([one.weight.detach().permute(2, 0, 1) for one in convolutions]))
         self.bias = nn.Parameter(torch.cat([one.bias.detach() for one in convolutions if one.bias is not None]))
         self.output = nn.Linear(filters * len(widths), classes)
+
+    def constrain(self) -> None:
+        """The training loop calls this after each step."""
+        self.output.weight.data.renorm_(2, 0, self.max_norm)
 
     def forward(self, programs: Ragged) -> Tensor:
         # The programs are laid end to end, with enough padding after each for its last window.
@@ -57,6 +64,6 @@ class TextCNN(nn.Module):
 
 
 def run_cnn(trial: Trial) -> Outcome:
-    shape = [trial.settings[key] for key in ("widths", "filters", "dropout")]
+    shape = [trial.settings[key] for key in ("widths", "filters", "dropout", "max_norm")]
     run = runtime.start(trial.device, trial.seed)
     return classify(trial, run, lambda classes: TextCNN(trial.rows, classes, *shape), pads=False)

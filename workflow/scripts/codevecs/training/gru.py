@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from codevecs.study.ragged import offsets_of
+from codevecs.training.layers import tanh
 
 
 def packed_gru(inputs: Tensor, weight: Tensor, bias: Tensor, sizes: list[int]) -> Tensor:
@@ -28,7 +29,7 @@ class _PackedGRU(torch.autograd.Function):
             before = state[:, : step.shape[1]]
             recurrent = torch.baddbmm(offset, before, across)
             reset, update = (step[..., : 2 * hidden] + recurrent[..., : 2 * hidden]).sigmoid_().chunk(2, dim=2)
-            new = torch.addcmul(step[..., 2 * hidden :], reset, recurrent[..., 2 * hidden :]).tanh_()
+            new = tanh(torch.addcmul(step[..., 2 * hidden :], reset, recurrent[..., 2 * hidden :]))
             state = torch.lerp(new, before, update)
             saved.append((before, reset, update, new, recurrent[..., 2 * hidden :]))
             states.append(state)
@@ -36,7 +37,7 @@ class _PackedGRU(torch.autograd.Function):
         return torch.cat(states, dim=1)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         weight, hidden, offsets = ctx.weight, ctx.weight.shape[2], offsets_of(ctx.sizes).tolist()
         of_inputs = gradient.new_empty(*gradient.shape[:2], 3 * hidden)
         of_weight, of_bias = torch.zeros_like(weight), gradient.new_zeros(weight.shape[:2])

@@ -11,11 +11,17 @@ def embedding_layer(rows: np.ndarray) -> nn.Embedding:
     """Trainable, and started from `rows`. Row 0 pads: it is zero and stays so."""
     weight = torch.tensor(rows)
     weight[0] = 0
-    return nn.Embedding.from_pretrained(weight, freeze=False, padding_idx=0)
+    return nn.Embedding.from_pretrained(weight, freeze=False, padding_idx=0, sparse=True)
 
 
 def indices(values: np.ndarray, beside: Tensor) -> Tensor:
     return torch.as_tensor(values, dtype=torch.int64, device=beside.device)
+
+
+def working_type(beside: Tensor) -> torch.dtype:
+    """The type in which matrix products run at this point."""
+    device = beside.device.type
+    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else beside.dtype
 
 
 def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
@@ -26,6 +32,11 @@ def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
     draws = torch.empty((count + 3) // 4, dtype=torch.int64, device=values.device).random_(-(2**63), None)
     kept = draws.view(torch.int16)[:count].view(values.shape) >= dropped - 2**15
     return values * kept.view(torch.uint8).to(values.dtype).mul_(2**16 / (2**16 - dropped))
+
+
+def tanh(values: Tensor) -> Tensor:
+    """PyTorch's own takes several times as long as its sigmoid on a CPU."""
+    return (2 * values).sigmoid() * 2 - 1
 
 
 def segment_argmax(values: Tensor, starts: Tensor) -> Tensor:

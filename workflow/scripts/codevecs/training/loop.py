@@ -61,6 +61,10 @@ def fit(
     The order of the batches depends on the seed alone, so it is the same for every embedding.
     """
     optimiser, rng = _optimiser(model, settings), np.random.default_rng(seed)
+    for parameter in model.parameters():
+        # An embedding's sparse gradient is added into this, and no step allocates a table of its own.
+        parameter.grad = torch.zeros_like(parameter)
+    constrain = getattr(model, "constrain", lambda: None)
     history: History = []
     best_score, best_state = -math.inf, None
     steps = settings["epochs"] * math.ceil(len(examples) / settings["batch_size"])
@@ -72,11 +76,12 @@ def fit(
             for batch in batches(examples, settings["batch_size"], rng, lengths):
                 with runtime.precision():
                     loss = loss_of(batch)
-                optimiser.zero_grad()
+                optimiser.zero_grad(set_to_none=False)
                 loss.backward()
                 if "clip" in settings:
                     nn.utils.clip_grad_norm_(model.parameters(), settings["clip"])
                 optimiser.step()
+                constrain()
                 total += loss.detach() * len(batch)
                 progress.update()
             if not total.isfinite():
