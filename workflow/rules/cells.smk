@@ -6,6 +6,8 @@ rule score_cell:
         predictions=f"{RESULTS}/cells/{{dataset}}/{{embedding}}/seed{{seed}}.parquet",
     log:
         f"{RESULTS}/logs/cells/{{dataset}}/{{embedding}}/seed{{seed}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/cells/{{dataset}}/{{embedding}}/seed{{seed}}.tsv"
     conda:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["cell"]

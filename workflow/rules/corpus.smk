@@ -5,6 +5,8 @@ rule extract_project:
         directory(f"{RESULTS}/corpus/projects/{{project}}"),
     log:
         f"{RESULTS}/logs/extract/{{project}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/extract/{{project}}.tsv"
     conda:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["extract"]
@@ -21,6 +23,8 @@ rule join_tokens:
         f"{RESULTS}/corpus/tokens.txt",
     log:
         f"{RESULTS}/logs/join_tokens.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/join_tokens.tsv"
     conda:
         "../../envs/codevecs.yaml"
     script:

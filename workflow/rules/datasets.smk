@@ -7,6 +7,8 @@ rule read_dataset:
         record=f"{RESULTS}/datasets/{{dataset}}/dataset.json",
     log:
         f"{RESULTS}/logs/datasets/{{dataset}}.read.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/datasets/{{dataset}}.read.tsv"
     conda:
         "../../envs/codevecs.yaml"
     # A fault in the data should show before hours of training.
@@ -26,6 +28,8 @@ rule encode_dataset:
         problems=f"{RESULTS}/datasets/{{dataset}}/problems.csv",
     log:
         f"{RESULTS}/logs/datasets/{{dataset}}.encode.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/datasets/{{dataset}}.encode.tsv"
     conda:
         "../../envs/codevecs.yaml"
     params:

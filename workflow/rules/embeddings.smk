@@ -7,6 +7,8 @@ rule make_embedding:
         record=f"{RESULTS}/embeddings/{{embedding}}.json",
     log:
         f"{RESULTS}/logs/embeddings/{{embedding}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/embeddings/{{embedding}}.tsv"
     conda:
         "../../envs/codevecs.yaml"
     # Every cell of a column waits for this job.

@@ -21,6 +21,7 @@ class Trial:
     metric: str
     seed: int
     device: str = "auto"
+    files: Mapping[str, str] = field(default_factory=dict)  # the job's inputs
 
     def predictions(self, examples: np.ndarray, **columns: Any) -> pd.DataFrame:
         """`columns` are `prediction` and, for two classes, the `probability` of the positive one."""

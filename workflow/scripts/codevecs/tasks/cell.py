@@ -33,7 +33,7 @@ def run_cell(files: Mapping[str, str], cell: Mapping[str, Any], out: Mapping[str
     began = time.perf_counter()
     data = Encoded.load(files)
     rows, start = starting_rows(data, files, cell)
-    trial = Trial(data, rows, cell["settings"], cell["metric"], cell["seed"], device)
+    trial = Trial(data, rows, cell["settings"], cell["metric"], cell["seed"], device, files)
     outcome: Outcome = import_module(f"codevecs.{cell['module']}").run(trial)
     outcome.predictions.to_parquet(out["predictions"])
     result = {"score": trial.score(outcome.predictions), "n_test": len(outcome.predictions)}
