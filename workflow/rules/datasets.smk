@@ -9,10 +9,10 @@ rule read_dataset:
         f"{RESULTS}/logs/datasets/{{dataset}}.read.log",
     benchmark:
         f"{RESULTS}/benchmarks/datasets/{{dataset}}.read.tsv"
-    conda:
-        "../../envs/codevecs.yaml"
     # A fault in the data should show before hours of training.
     priority: 2
+    conda:
+        "../../envs/codevecs.yaml"
     params:
         job=lambda wildcards: PLAN.dataset(wildcards.dataset).params,
     script:

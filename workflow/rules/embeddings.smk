@@ -9,10 +9,10 @@ rule make_embedding:
         f"{RESULTS}/logs/embeddings/{{embedding}}.log",
     benchmark:
         f"{RESULTS}/benchmarks/embeddings/{{embedding}}.tsv"
-    conda:
-        "../../envs/codevecs.yaml"
     # Every cell of a column waits for this job.
     priority: 1
+    conda:
+        "../../envs/codevecs.yaml"
     threads: STUDY.threads["embedding"]
     params:
         job=lambda wildcards: PLAN.embedding(wildcards.embedding).params,
