@@ -2,7 +2,9 @@
 study: sample
 
 notes:
-  - The data is generated, and CodeBERT and CuBERT are tiny untrained stand-ins. These scores show only that the workflow runs.
+  study: >-
+    The data is generated, and CodeBERT and CuBERT are tiny untrained stand-ins.
+    These scores show only that the workflow runs.
 
 sources:
   sample: {generated: 1}
@@ -22,6 +24,9 @@ embeddings:
   cubert: {title: CuBERT, method: cubert, folder: sample/models/cubert, vocabulary: sample/models/cubert/vocabulary.txt}
   structexvec_notext: {title: StrucTexVec-text, method: path_skipgram, dim: 32, subsample: 0.01, tables: [4]}
   structexvec_nostruct: {title: StrucTexVec-structure, method: word2vec, dim: 32, min_count: 1, tables: [4]}
+  shuffled: {title: Shuffled Word2vec, method: shuffled, of: word2vec, tables: [], tasks: [classification]}
+
+resamples: 500
 
 tasks:
   comments:
@@ -36,13 +41,15 @@ tasks:
     encoding: {max_tokens: 24}
   authorship: {epochs: 7, batch_size: 32, hidden: 32, learning_rate: 0.02, embedding_dropout: 0.1, dropout: 0.1}
   clones: {epochs: 4, batch_size: 32, statement_dim: 32, hidden: 16, learning_rate: 0.03}
-  classification: {epochs: 6, batch_size: 32, filters: 16}
-  logging: {epochs: 4, batch_size: 32, filters: 16}
+  classification: {epochs: 15, batch_size: 32, filters: 16}
+  logging: {epochs: 8, batch_size: 32, filters: 16}
 
 variants:
   sum: {task: defects, embeddings: [code2vec], settings: {composition: sum}}
   tfidf_mean: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_mean}}
   tfidf_sum: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_sum}}
+  compose: {task: classification, embeddings: [fasttext, codebert, cubert], settings: {unknown: compose}}
+  by_function: {task: clones, embeddings: [none], options: {split_by: function}}
 
 datasets:
   github: {title: GitHub, reader: deepcom, folder: sample/comments}

@@ -2,12 +2,14 @@
 study: quick
 
 notes:
-  - The corpus is four of java-small's nine training projects.
-  - Comments come from 12,433 of DeepCom's pairs, not 330,000, so BLEU is not comparable with the paper's.
-  - Authorship uses Code Jam 2020, not 2008-2017.
-  - BCB lacks most of its non-clones, and OJClone lays the published pairs over other programs of the same classes.
-  - The logging datasets are rebuilt from the five projects' sources.
-  - RoBERTa is not a code model. It has CodeBERT's vocabulary and shape, and is a control for both.
+  corpus: The corpus is four of java-small's nine training projects.
+  github: Comments come from 12,433 of DeepCom's pairs, not 330,000, so BLEU is not comparable with the paper's.
+  gcj: Authorship uses Code Jam 2020, not 2008-2017.
+  bcb: BCB has 40% of the published non-clones.
+  ojclone: OJClone lays the published pairs over other programs of the same classes.
+  logging: The logging datasets are rebuilt from the five projects' sources.
+  defects: The paper does not state its class weights for defects; ours are balanced.
+  roberta: RoBERTa is not a code model. It has CodeBERT's vocabulary and shape, and is a control for it.
 
 # Neither has been run on its real weights. To add them: --config 'skip=[]'
 skip: [codebert, cubert]
@@ -39,6 +41,13 @@ embeddings:
   roberta: {title: RoBERTa, method: transformer, model: FacebookAI/roberta-base}
   structexvec_notext: {title: StrucTexVec-text, method: path_skipgram, tables: [4]}
   structexvec_nostruct: {title: StrucTexVec-structure, method: word2vec, min_count: 1, tables: [4]}
+  shuffled:
+    title: Shuffled Word2vec
+    method: shuffled
+    of: word2vec
+    tables: []
+    tasks: &cheap [classification, logging, defects]
+  random768: {title: Random 768, method: random, dim: 768, tables: [], tasks: *cheap}
 
 tasks:
   comments:
@@ -65,6 +74,12 @@ variants:
   sum: {task: defects, embeddings: [code2vec], settings: {composition: sum}}
   tfidf_mean: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_mean}}
   tfidf_sum: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_sum}}
+  unweighted: {task: defects, embeddings: [none, word2vec, code2vec], settings: {class_weights: none}}
+  scaled: {task: defects, embeddings: [none, word2vec, code2vec], settings: {scale: true}}
+  compose: {task: defects, embeddings: [fasttext, roberta], settings: {unknown: compose}}
+  low_rate: {task: classification, embeddings: [none, word2vec, code2vec], settings: {learning_rate: 0.001}}
+  last_position: {task: authorship, embeddings: [none], settings: {pooling: last}}
+  by_function: {task: clones, embeddings: [none], options: {split_by: function}}
 
 datasets:
   github: {title: GitHub, reader: deepcom, folder: deepcom-part/data}

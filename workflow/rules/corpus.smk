@@ -7,6 +7,7 @@ rule extract_project:
         f"{RESULTS}/logs/extract/{{project}}.log",
     benchmark:
         f"{RESULTS}/benchmarks/extract/{{project}}.tsv"
+    priority: 2
     conda:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["extract"]
@@ -25,6 +26,7 @@ rule join_tokens:
         f"{RESULTS}/logs/join_tokens.log",
     benchmark:
         f"{RESULTS}/benchmarks/join_tokens.tsv"
+    priority: 2
     conda:
         "../../envs/codevecs.yaml"
     script:

@@ -3,6 +3,8 @@ rule get_source:
         directory("resources/{source}-{digest}"),
     log:
         "resources/logs/{source}-{digest}.log",
+    # A source that cannot be had should stop the run before hours of training.
+    priority: 3
     conda:
         "../../envs/codevecs.yaml"
     params:

@@ -13,10 +13,12 @@ properties:
     description: Results go to results/<study>/. The name "reference" is taken by the committed run.
     allOf: [*name, {not: {const: reference}}]
   notes:
-    description: How the data departs from the paper's. Printed under every table, with the settings that differ.
-    type: array
-    items: {type: string}
-    default: []
+    description: >-
+      How the data departs from the paper's, by what it concerns: `study`, `corpus`, or a task, dataset or embedding.
+      Printed under every table, with the settings that differ.
+    type: object
+    additionalProperties: {type: string}
+    default: {}
   seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
   skip: {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
   device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$", default: auto}
@@ -26,7 +28,7 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      extract: {type: integer, minimum: 1, default: 2}
+      extract: {type: integer, minimum: 1, default: 1}
       embedding: {type: integer, minimum: 1, default: 1}
       cell: {type: integer, minimum: 1, default: 1}
   sources:
@@ -65,6 +67,7 @@ properties:
         method: {type: string}
         title: {type: string}
         tables: {type: array, items: {enum: [3, 4]}, default: [3], description: The tables that show this column.}
+        tasks: {<<: *names, description: The tasks on which it runs. All if left out.}
   tasks: {type: object, additionalProperties: {type: object}, default: {}}
   datasets:
     description: The rows, in order. Other keys of an entry are its reader's options.
@@ -94,7 +97,20 @@ properties:
     description: For each baseline, the tasks on which it runs.
     type: object
     additionalProperties: false
-    default: {tfidf: [authorship, defects], metrics: [defects]}
+    default: {}
     properties:
-      tfidf: {type: array, items: {enum: [authorship, classification, logging, defects]}}
-      metrics: {type: array, items: {enum: [defects]}}
+      trivial:
+        type: array
+        items: {enum: &tasks [comments, authorship, clones, classification, logging, defects]}
+        default: *tasks
+      tfidf: {type: array, items: {enum: *tasks}, default: *tasks}
+      ids: {type: array, items: {enum: [clones]}, default: [clones]}
+      empty_blocks: {type: array, items: {enum: [logging]}, default: [logging]}
+      metrics: {type: array, items: {enum: [defects]}, default: [defects]}
+  resamples: {type: integer, minimum: 100, default: 2000, description: "Of the test set, for each interval."}
+  probes:
+    description: The tokens whose nearest neighbours the report shows.
+    type: array
+    items: {type: string}
+    uniqueItems: true
+    default: [size, List, Exception, close]

@@ -25,6 +25,12 @@ kinds:
     description: No file. Each cell draws its own rows, as the task's `random_range` says.
     properties:
       dim: {<<: *count, default: 128}
+  shuffled:
+    description: Another embedding's rows, dealt out to its tokens at random. It keeps their scale and not their meaning.
+    required: [of]
+    properties:
+      of: {type: string, format: embedding}
+      seed: {type: integer, minimum: 0, default: 1}
   word2vec:
     reads: text
     context: text

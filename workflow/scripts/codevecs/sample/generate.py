@@ -100,7 +100,9 @@ def _defects(out: Path, rng: Random) -> None:
             release, rows = out / f"{project}-{version}", ["name,wmc,loc,bug"]
             for number in range(60):
                 careless, count = rng.random() < 0.35, rng.randint(1, 3)
-                code = java_class(f"Unit{number}", *(any_function(rng, extra=_CARELESS * careless) for _ in range(count)))
+                code = java_class(
+                    f"Unit{number}", *(any_function(rng, extra=_CARELESS * careless) for _ in range(count))
+                )
                 _write(release / "src" / "org" / "sample" / f"Unit{number}.java", code)
                 bugs = rng.randint(1, 3) * (careless != (rng.random() < _NOISE))
                 rows.append(f"org.sample.Unit{number},{count},{len(code.splitlines())},{bugs}")

@@ -13,6 +13,7 @@ from codevecs.study import schema
 from codevecs.study.home import HOME
 
 Settings = dict[str, Any]
+_AS_GIVEN = ("notes", "seeds", "skip", "device", "threads", "sources", "corpus", "controls", "resamples", "probes")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Column:
     title: str
     method: str
     tables: list[int]
+    tasks: list[str]
     settings: Settings
 
 
@@ -45,7 +47,7 @@ class Row:
 @dataclass(frozen=True)
 class Study:
     name: str
-    notes: list[str]
+    notes: dict[str, str]
     seeds: list[int]
     skip: list[str]
     device: str
@@ -55,6 +57,8 @@ class Study:
     columns: dict[str, Column]
     rows: dict[str, Row]  # by folder
     controls: dict[str, list[str]]
+    resamples: int
+    probes: list[str]
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
@@ -85,22 +89,22 @@ def load_study(raw: Mapping[str, Any]) -> Study:
     columns = {name: _column(name, entry) for name, entry in config["embeddings"].items()}
     for task in config["tasks"]:
         schema.require_known(task, schema.kinds("tasks"), "config.tasks")
-    rows = [_row(config, name, "", {}) for name in config["datasets"]]
+    rows = [_row(config, columns, name, "", {}) for name in config["datasets"]]
     rows.sort(key=lambda row: list(schema.kinds("tasks")).index(row.task))
     for name, variant in config["variants"].items():
         schema.require_known(variant["task"], schema.kinds("tasks"), f"config.variants.{name}.task")
         for embedding in variant.get("embeddings", []):
             schema.require_known(embedding, columns, f"config.variants.{name}.embeddings")
         rows += [
-            _row(config, row.dataset, name, variant) for row in rows if (row.task, row.variant) == (variant["task"], "")
+            _row(config, columns, row.dataset, name, variant)
+            for row in rows
+            if (row.task, row.variant) == (variant["task"], "")
         ]
     study = Study(
         name=config["study"],
         columns=columns,
         rows={row.folder: row for row in rows},
-        **{
-            key: config[key] for key in ("notes", "seeds", "skip", "device", "threads", "sources", "corpus", "controls")
-        },
+        **{key: config[key] for key in _AS_GIVEN},
     )
     _check_names(study)
     return study
@@ -110,10 +114,13 @@ def _column(name: str, entry: Settings) -> Column:
     settings, place = dict(entry), f"config.embeddings.{name}"
     method, title, tables = settings.pop("method"), settings.pop("title", name), settings.pop("tables")
     schema.require_known(method, schema.kinds("methods"), f"{place}.method")
-    return Column(title, method, tables, schema.complete(settings, schema.kinds("methods")[method], place))
+    tasks = settings.pop("tasks", list(schema.kinds("tasks")))
+    for task in tasks:
+        schema.require_known(task, schema.kinds("tasks"), f"{place}.tasks")
+    return Column(title, method, tables, tasks, schema.complete(settings, schema.kinds("methods")[method], place))
 
 
-def _row(config: Settings, name: str, variant_name: str, variant: Settings) -> Row:
+def _row(config: Settings, columns: dict[str, Column], name: str, variant_name: str, variant: Settings) -> Row:
     options, place = dict(config["datasets"][name]), f"config.datasets.{name}"
     reader, title = options.pop("reader"), options.pop("title", name)
     schema.require_known(reader, schema.kinds("readers"), f"{place}.reader")
@@ -127,7 +134,7 @@ def _row(config: Settings, name: str, variant_name: str, variant: Settings) -> R
         options = schema.complete(merge(options, variant["options"]), reader_schema, f"{place}.options")
         settings = schema.complete(merge(settings, variant["settings"]), task_schema, f"{place}.settings")
     metric = reader_schema.get("metric", task_schema["metric"])
-    embeddings = variant.get("embeddings", list(config["embeddings"]))
+    embeddings = variant.get("embeddings", [key for key, column in columns.items() if task in column.tasks])
     return Row(name, variant_name, title, task, metric, reader, options, settings, embeddings)
 
 
@@ -146,6 +153,9 @@ def _check_names(study: Study) -> None:
         if ".." in PurePosixPath(reference).parts:
             raise InputError(f"{place}: {reference!r} must stay inside its source.")
 
+    for name in study.notes:
+        subjects = ["study", "corpus", *schema.kinds("tasks"), *study.columns, *study.rows]
+        schema.require_known(name, subjects, "config.notes")
     for name in study.skip:
         schema.require_known(name, [*study.columns, *study.rows], "config.skip")
     for project in study.corpus["projects"]:

@@ -148,6 +148,7 @@ class Plan:
         }
         if embedding.startswith(CONTROL):
             module = f"controls.{embedding.removeprefix(CONTROL)}"
+            inputs |= self.examples_files(row)
             return Job(inputs, params | {"module": module, "settings": {}, "code": code_hash("tasks.cell", module)})
         module, column = f"tasks.{row.task}", self.study.columns[embedding]
         if column.method == "random":

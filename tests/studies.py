@@ -1,0 +1,49 @@
+"""Helpers that give tests a study: as a config, as made-up results, or as a real run."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pandas as pd
+import yaml
+
+from codevecs.analysis.results import Results
+from codevecs.study.config import load_study
+from codevecs.study.home import HOME
+
+
+def snakemake(folder, *arguments, home=HOME):
+    """The output of a run that must succeed."""
+    command = [sys.executable, "-m", "snakemake", "-s", home / "Snakefile", "--cores", "all", "--show-failed-logs"]
+    done = subprocess.run([*command, *arguments], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-6000:]
+    return done.stdout + done.stderr
+
+
+def planned(folder, *arguments, home=HOME):
+    """How many jobs of each rule a run would start, and the dataset/embedding of its cells."""
+    output = snakemake(folder, "--dry-run", *arguments, home=home)
+    cells = set(re.findall(r"output: results/\w+/cells/([^/]+/[^/]+)/", output))
+    return Counter(re.findall(r"(?m)^rule (\w+):", output)), cells
+
+
+def write_config(folder, config):
+    (folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    return "--configfile", "study.yaml"
+
+
+def results_of(matrix, config=None, variants=None, intervals=None):
+    """Results whose cells have the scores of a dataset-by-embedding matrix, and of one for each variant."""
+    results = Results(load_study(config or {}), {"intervals": intervals})
+    parts = [
+        one.rename_axis(index="dataset", columns="embedding")
+        .stack()
+        .dropna()
+        .rename("score")
+        .reset_index()
+        .assign(variant=name)
+        for name, one in ({"": matrix} | (variants or {})).items()
+    ]
+    results.cells = pd.concat(parts)
+    return results

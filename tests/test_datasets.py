@@ -1,0 +1,219 @@
+"""Readers, splits and encodings."""
+
+import json
+import os
+import pickle
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import java
+from codevecs.datasets.dataset import Dataset, split_groups
+from codevecs.datasets.encode import encode
+from codevecs.datasets.leakage import leakage
+from codevecs.datasets.pairs import read_pairs
+from codevecs.datasets.readers import bigclonebench, class_folders, code_jam, deepcom, ojclone, promise
+from codevecs.datasets.views.statements import split_statements
+from codevecs.datasets.views.traversal import traverse
+from codevecs.datasets.vocabulary import marker, number
+from codevecs.errors import InputError
+from codevecs.sample.astnn_pairs import write_pairs
+from codevecs.syntax.grammars import JAVA_MEMBER
+from codevecs.syntax.tree import parse
+
+BY_PAIR = {"seed": 1, "split_by": "pair"}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+@given(st.permutations([group for group in range(20) for _ in range(group % 3 + 1)]), st.integers(0, 9))
+def test_a_group_stays_on_one_side_whatever_the_order(groups, seed):
+    sides = set(zip(groups, split_groups(groups, (3, 1, 1), seed), strict=True))
+    assert sides == set(enumerate(split_groups(list(range(20)), (3, 1, 1), seed)))
+    assert Counter(side for _, side in sides) == {"train": 12, "validation": 4, "test": 4}
+
+
+def test_pairs_are_read_as_pandas_reads_them(sources):
+    path = sources / "programs" / "bcb_pair_ids.pkl"
+    assert read_pairs(path).to_numpy().tolist() == pd.read_pickle(path).to_numpy().tolist()
+
+
+def test_a_pickle_cannot_run_code(tmp_path):
+    class MakesFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "made"),)
+
+    (tmp_path / "pairs.pkl").write_bytes(pickle.dumps(MakesFolder()))
+    with pytest.raises(InputError, match="mkdir, which a table of numbers does not need"):
+        read_pairs(tmp_path / "pairs.pkl")
+    assert not (tmp_path / "made").exists()
+
+
+def test_bigclonebench_drops_contradictions_and_missing_functions(tmp_path):
+    write(tmp_path, {f"{key}.java": f"class Wrapper {{ int f{key}() {{}} }}" for key in (1, 2, 3)})
+    write_pairs(tmp_path / "pairs.pkl", [(1, 2, 5), (2, 1, 0), (1, 3, 4), (2, 3, 0), (3, 9, 1)])
+    dataset = bigclonebench.read({"pairs": tmp_path / "pairs.pkl", "functions": tmp_path}, BY_PAIR)
+    columns = ["group", "other_group", "label", "clone_type"]
+    assert dataset.examples[columns].to_numpy().tolist() == [["1", "3", 1, 4], ["2", "3", 0, 0]]
+    assert dataset.programs["code"][dataset.examples["other"][0]].strip() == "int f3() {}"
+
+
+def test_ojclone_pairs_are_clones_exactly_within_a_class(sources):
+    files = {"pairs": sources / "programs" / "oj_clone_ids.pkl", "folder": sources / "programs" / "poj"}
+    options = {"seed": 1, "split_by": "function", "blocks": list(range(0, 6000, 1000))}
+    examples = ojclone.read(files, options).examples
+    classes = [examples[side].str.split("/").str[0] for side in ("group", "other_group")]
+    assert ((classes[0] == classes[1]) == examples["label"]).all()
+    assert examples.melt("split", ["program", "other"]).groupby("value")["split"].nunique().max() == 1
+    with pytest.raises(InputError, match="`blocks` does not fit"):
+        ojclone.read(files, options | {"blocks": [0, 2000]})
+
+
+def test_copies_of_a_program_are_dropped(tmp_path):
+    write(tmp_path, {"a/1.c": "int a;", "a/2.c": "int a;", "a/.DS_Store": "x", "None/1.c": "int b;"})
+    examples = class_folders.read({"folder": tmp_path}, {"seed": 1, "language": "cpp"}).examples
+    assert examples[["id", "label"]].to_numpy().tolist() == [["None/1.c", "None"], ["a/1.c", "a"]]
+
+
+def test_code_jam_takes_last_submissions_of_authors_with_enough(tmp_path):
+    names = ["a_b_1_9_1", "a_b_1_10_1", "a_b_1_3_2", "c_1_4_1", "c_1_5_2", "few_1_6_1", "Anomalous/few_1_7_2"]
+    write(tmp_path, {f"{name}.java": "int x;" * 30 for name in names} | {"few_1_8_3.java": "int x;" + " " * 200})
+    options = {"seed": 1, "authors": 2, "programs": 2, "validation": False}
+    examples = code_jam.read({"folder": tmp_path}, options).examples
+    assert set(examples["id"].str.removesuffix(".java")) == set(names[1:5])
+    assert examples.loc[examples["split"] == "test", "label"].tolist() == ["a_b", "c"]
+    with pytest.raises(InputError, match="has 2 authors"):
+        code_jam.read({"folder": tmp_path}, options | {"authors": 3})
+
+
+def test_deepcom_filters(tmp_path):
+    rows = [
+        ("int add(int a) { return a; }", "Adds <b>one</b> item. Then more."),
+        ("int add(int a) { return a; } // again", "Adds it again"),
+        ("int getA() { a++; return a; }", "Bumps, then gets."),
+        ("int getA() { return a; }", "Gets the value."),
+        ("Box(int a) { b(); }", "Makes a box."),
+        ("void testAdd() { b(); }", "Checks the sum."),
+        ("void b() { c(); }", "Deprecated."),
+    ]
+    write(tmp_path, {"all.json": "\r\n\r\n".join(json.dumps({"code": code, "nl": nl}) for code, nl in rows)})
+    kept, distinct = (
+        deepcom.read({"folder": tmp_path}, {"seed": 1, "duplicates": mode}).examples["label"].tolist()
+        for mode in ("keep", "drop")
+    )
+    assert kept == ["adds one item .", "adds it again", "bumps , then gets ."]
+    assert distinct == kept[::2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,loc,bug\np.A,15,3\np.B,5,0\n",
+        "name,version,name,loc,bug\r\ndemo,1.0,p.A,15,3\r\ndemo,1.0,p.B,5,0\r\n",
+        '\ufeffRelease 1;;\n\n Name ;LOC;Bug;\n"p.A";15;3;\n;;\np.B;5;0;\n',
+        "bug\tloc\tname\r3\t15\tp.A\r0\t5\tp.B",
+    ],
+)
+def test_promise_tables_as_people_save_them(tmp_path, text):
+    (tmp_path / "t.csv").write_bytes(text.encode())
+    expected = {"name": ["p.A", "p.B"], "metric_loc": [15, 5], "label": [1, 0]}
+    assert promise.read_labels(tmp_path / "t.csv").to_dict("list") == expected
+
+
+def test_a_bad_promise_row_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"t\.csv, line 3"):
+        promise.read_labels(write(tmp_path, {"t.csv": "name,bug\np.A,1\np.B,yes\n"}) / "t.csv")
+
+
+def test_promise_prefers_main_sources_and_reports_the_unmatched(tmp_path):
+    write(
+        tmp_path,
+        {"t.csv": "name,bug\np.A,1\np.B,0\n", "old/p/A.java": "old", "src/main/p/A.java": "main", "xp/B.java": ""},
+    )
+    files = {
+        f"{split}_{kind}": tmp_path / name
+        for split in ("train", "test")
+        for kind, name in (("labels", "t.csv"), ("code", ""))
+    }
+    dataset = promise.read(files, {})
+    assert (dataset.programs["code"].tolist(), dataset.facts["test_without_file"]) == (["main", "main"], ["p.B"])
+
+
+def test_a_vocabulary_comes_from_training_rows_and_keeps_the_commonest_spelling():
+    rows = [["List", "list", "List", "<if>", "<if>", "rare"], ["unseen", "unseen", "LIST"], []]
+    ids, vocabulary = number(rows, np.array([1, 0, 1]), min_count=2)
+    assert vocabulary[["token", "spelling", "count"]][4:].to_numpy().tolist() == [["list", "List", 3], ["<if>", "", 2]]
+    assert [ids[row].tolist() for row in range(3)] == [[4, 4, 4, 5, 5, 1], [1, 1, 4], [1]]
+
+
+def label_of(tree, node):
+    return tree.spellings[node] or marker(tree.labels[node])
+
+
+@given(java.methods)
+def test_a_traversal_is_its_recursive_definition(code):
+    tree = parse(code, JAVA_MEMBER)
+
+    def expected(node):
+        inner = [symbol for child in tree.children(node) for symbol in expected(child)]
+        return ["<(>", label_of(tree, node), *inner, "<)>", label_of(tree, node)]
+
+    assert traverse(tree) == expected(1)
+
+
+@given(java.methods)
+def test_statement_trees_hold_each_node_once(code):
+    tree = parse(code, JAVA_MEMBER)
+    statements = split_statements(tree)
+    symbols = Counter(symbol for symbols, _ in statements for symbol in symbols if symbol != "<end>")
+    assert symbols == Counter(label_of(tree, node) for node in range(1, len(tree.labels)))
+    assert all(sizes[0] == len(sizes) for _, sizes in statements)
+
+
+def test_statement_order():
+    statements = split_statements(parse("void f() { if (a) { b = c; } return; }", JAVA_MEMBER))
+    assert [(" ".join(symbols), sizes) for symbols, sizes in statements] == [
+        ("<method_declaration> void f", (3, 1, 1)),
+        ("<block>", (1,)),
+        ("<if_statement> if <parenthesized_expression> a", (4, 1, 2, 1)),
+        ("<block>", (1,)),
+        ("<expression_statement> <assignment_expression:=> b c", (4, 3, 1, 1)),
+        ("<end>", (1,)),
+        ("<return_statement> return", (2, 1)),
+        ("<end>", (1,)),
+    ]
+
+
+def dataset_of(train, test):
+    rows = pd.DataFrame({"code": [*train, *test], "split": ["train"] * len(train) + ["test"] * len(test)})
+    return Dataset.of_programs(rows.assign(id=rows.index, label="does it"), JAVA_MEMBER, {})
+
+
+def test_an_unknown_leaf_becomes_its_type_and_a_broken_row_stays():
+    settings = {"min_count": 2, "max_vocabulary": 0, "max_tokens": 0, "max_words": 0}
+    encoded, broken = encode(
+        dataset_of(["void f() {}", "void g() {}"], ["void h() {}", "void ("]), "traversal", settings
+    )
+    assert "<method_name>" in set(encoded.vocabulary["token"][encoded.arrays["source"][2]])
+    assert (broken, len(encoded.arrays["source"])) == ([3], 4)
+
+
+def test_leakage(tmp_path):
+    write(tmp_path, {"tokens.txt": "class a int g int b return b void other\nint h int c return\n"})
+    test = [
+        "int F(int a) {return a;} // same",
+        "int g(int b) { return b; }",
+        "int h(int c) { return c; }",
+        "void other();",
+    ]
+    found = leakage([("d", dataset_of(["int f(int a) { return a; }"], test))], tmp_path / "tokens.txt")
+    assert found.to_numpy().tolist() == [["d", 4, 25, 25]]

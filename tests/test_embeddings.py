@@ -1,0 +1,124 @@
+"""What each method learns from a corpus, and what it refuses."""
+
+import random
+
+import numpy as np
+import pytest
+from gensim.models import FastText, KeyedVectors
+
+from codevecs.embeddings import code2vec, word2vec
+from codevecs.embeddings.base import Inputs, make_embedding
+from codevecs.errors import InputError
+from codevecs.study import schema
+from codevecs.syntax.extract import extract
+from codevecs.syntax.triples import Limits
+from codevecs.vectors.spelling import open_embedding
+from codevecs.vectors.store import write_vectors
+
+TOPICS = [[f"{letter}{letter}{number}" for number in range(6)] for letter in "abc"]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Each method keeps to one topic's tokens."""
+    folder, rng = tmp_path_factory.mktemp("corpus"), random.Random(0)
+    for number in range(300):
+        words = TOPICS[number % 3]
+        body = " ".join("{}({}, {});".format(*rng.sample(words, 3)) for _ in range(8))
+        (folder / f"{number}.java").write_text(
+            f"import only.imported; class C {{ void {'xyz'[number % 3]}() {{ {body} }} }}"
+        )
+    extract(folder, folder / "out", Limits())
+    return folder / "out"
+
+
+def settings_of(method, **changes):
+    return schema.complete(changes, schema.kinds("methods")[method], method)
+
+
+def make(folder, method, corpus, files=None, /, **changes):
+    inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], device="cpu")
+    folder.mkdir(exist_ok=True)
+    out = {"vectors": folder / "e.bin", "subwords": folder / "e.subwords", "record": folder / "e.json"}
+    make_embedding(method, inputs, settings_of(method, **changes), out, "")
+    return KeyedVectors.load_word2vec_format(out["vectors"], binary=True)
+
+
+METHODS = {
+    "word2vec": {"subsample": 0},
+    "fasttext": {"subsample": 0, "buckets": 1000},
+    "glove": {"epochs": 200},
+    "path_skipgram": {"subsample": 0},
+    "code2vec": {"held_out": "", "batch_size": 16, "contexts": 4, "learning_rate": 0.02},
+}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_groups_a_topics_tokens_and_repeats_exactly(tmp_path, corpus, method):
+    vectors, again = (make(tmp_path / run, method, corpus, dim=16, **METHODS[method]) for run in "ab")
+    np.testing.assert_array_equal(vectors.vectors, again.vectors)
+    tokens = [token for topic in TOPICS for token in topic]
+    nearest = [
+        max(TOPICS, key=lambda topic: vectors.n_similarity([token], list(set(topic) - {token}))) for token in tokens
+    ]
+    assert all(token in topic for token, topic in zip(tokens, nearest, strict=True))
+
+
+def test_a_token_in_no_triple_has_no_path_vector(tmp_path, corpus):
+    assert "imported" not in make(tmp_path, "path_skipgram", corpus, dim=16, epochs=1)
+
+
+def test_the_text_stage_starts_from_the_first_and_loses_no_token(tmp_path, corpus):
+    start = np.full((2, 16), 0.5, np.float32)
+    write_vectors(tmp_path / "start.bin", ["aa1", "elsewhere"], start)
+    files = {"start_from": tmp_path / "start.bin"}
+    vectors = make(tmp_path, "word2vec", corpus, files, dim=16, learning_rate=0.0005, epochs=1, subsample=0)
+    np.testing.assert_array_equal(vectors["elsewhere"], start[1])
+    assert 0 < np.abs(vectors["aa1"] - start[0]).max() < 0.2
+
+
+def test_fasttext_composes_as_gensim_does(tmp_path, corpus):
+    make(tmp_path, "fasttext", corpus, dim=16, buckets=1000)
+    inputs, settings = Inputs({"text": corpus / "tokens.txt"}), settings_of("fasttext", dim=16)
+    theirs = word2vec.train_skipgram(FastText, inputs, settings, bucket=1000).wv
+    pieces = open_embedding(tmp_path / "e.bin", tmp_path / "e.subwords").pieces("aa1", "aa1")
+    own = theirs.vectors_vocab[theirs.key_to_index["aa1"]]
+    np.testing.assert_allclose(np.vstack([pieces, own]).mean(axis=0), theirs["aa1"], atol=1e-6)
+
+
+def test_shuffled_keeps_the_rows_and_moves_them(tmp_path, corpus):
+    original = make(tmp_path / "a", "glove", corpus, dim=16)
+    shuffled = make(tmp_path / "b", "shuffled", corpus, {"of": tmp_path / "a" / "e.bin"}, of="")
+    assert shuffled.index_to_key == original.index_to_key
+    assert sorted(shuffled.vectors.tolist()) == sorted(original.vectors.tolist())
+    assert (shuffled.vectors != original.vectors).any(axis=1).mean() > 0.7
+
+
+def test_code2vec_never_sees_the_declared_name(corpus):
+    methods = code2vec.Methods([corpus])
+    methods.use(["x", "y", "z"], [])
+    contexts, _ = methods.contexts(np.arange(len(methods.names)), 200, np.random.default_rng(0))
+    assert set(contexts[:, [0, 2]].ravel()) == {code2vec.OTHER, code2vec.MASKED}
+
+
+def test_subtoken_f1():
+    assert code2vec.subtokens("parseHTTP_url2Text") == ("parse", "http", "url", "text")
+    assert code2vec.subtoken_f1([("get", "name"), ("run",)], [("get", "full", "name"), ("stop",)]) == pytest.approx(
+        400 / 7
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_tiny_corpus_is_refused_and_leaves_nothing(tmp_path, method):
+    (tmp_path / "A.java").write_text("class A { int f(int a) { return a; } }")
+    extract(tmp_path / "A.java", tmp_path / "corpus", Limits())
+    with pytest.raises(InputError, match="The corpus has"):
+        make(tmp_path / "out", method, tmp_path / "corpus", **METHODS[method])
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_a_cubert_vocabulary_of_another_release_is_refused(tmp_path, sources):
+    (tmp_path / "v.txt").write_text("'a_'\n'b_'\n")
+    files = {"folder": sources / "models" / "cubert", "vocabulary": tmp_path / "v.txt"}
+    with pytest.raises(InputError, match="has 2 entries and the model"):
+        make(tmp_path, "cubert", tmp_path, files, folder="", vocabulary="")

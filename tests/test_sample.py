@@ -1,0 +1,122 @@
+"""The whole sample study, run once."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from gensim.models import KeyedVectors
+from transformers import AutoModel
+
+from codevecs.analysis.report import report
+from codevecs.analysis.results import Results
+from codevecs.study.config import load_study
+from codevecs.study.plan import Plan
+from codevecs.study.summaries import FIGURES, Summaries
+from codevecs.tasks.cell import run_cell
+from codevecs.training import loop
+from studies import snakemake
+
+PLAN = Plan(load_study({}))
+MAIN = [name for name, column in PLAN.study.columns.items() if column.tables]
+
+
+@pytest.fixture
+def scores(sample, monkeypatch):
+    monkeypatch.chdir(sample)
+    return pd.read_csv("results/sample/scores.csv").query("variant.isna()")
+
+
+def test_every_cell_and_table_is_built(sample, scores):
+    assert scores["embedding"].isin(MAIN).sum() == 220
+    assert scores["score"].between(0, 100).all()
+    for number in "2345":
+        for form in ("md", "csv", "tex"):
+            table = (sample / f"results/sample/tables/table{number}.{form}").read_text()
+            assert "The data is generated" in table
+            assert "not run" not in table
+
+
+def test_a_second_run_does_nothing(sample):
+    assert "Nothing to be done" in snakemake(sample)
+
+
+@pytest.mark.parametrize("task", ["comments", "authorship", "clones", "classification", "logging", "defects"])
+def test_each_model_learns_the_signal(scores, task):
+    means = scores[scores["task"] == task].groupby("embedding")["score"].mean()
+    assert min(means["none"], means[MAIN].median()) > max(75, means["control_trivial"] + 20)
+
+
+def test_each_control_finds_what_was_planted_for_it(scores):
+    means = scores.groupby(["embedding", "task"])["score"].mean()
+    assert (means["control_tfidf"] > means["control_trivial"] + 10).all()
+    assert means["control_empty_blocks", "logging"] > 85  # an emptied catch block
+    assert means["control_ids", "clones"] > means["control_trivial", "clones"]
+
+
+def run_again(folder, dataset, embedding):
+    job = PLAN.cell(dataset, embedding)
+    out = {"record": str(folder / "cell.json"), "predictions": str(folder / "cell.parquet")}
+    run_cell(job.inputs, {**job.params, "embedding": embedding, "seed": 1}, out, "cpu")
+    return job
+
+
+@pytest.mark.parametrize("dataset", ["github", "gcj", "bcb", "oj", "camel"])
+def test_a_cell_starts_from_its_embeddings_rows_and_repeats(scores, tmp_path, monkeypatch, dataset):
+    tables, fit = [], loop.fit
+
+    def spy(model, *arguments):
+        tables.extend(part.weight.detach().clone() for part in model.modules() if isinstance(part, torch.nn.Embedding))
+        return fit(model, *arguments)
+
+    monkeypatch.setattr(loop, "fit", spy)
+    job = run_again(tmp_path, dataset, "glove")
+    vectors = KeyedVectors.load_word2vec_format(job.inputs["vectors"], binary=True)
+    vocabulary = pd.read_parquet(job.inputs["vocabulary"])
+    known = vocabulary[vocabulary["token"].isin(vectors.index_to_key)]
+    assert set(known["side"]) == set(vocabulary["side"])
+    np.testing.assert_array_equal(torch.cat(tables)[known.index.to_list()], vectors[known["token"]])
+    before = pd.read_parquet(f"results/sample/cells/{dataset}/glove/seed1.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "cell.parquet"), before)
+
+
+def test_a_defect_cell_is_a_regression_on_its_embeddings_mean_rows(scores, tmp_path, monkeypatch):
+    from codevecs.tasks import defects
+
+    seen, regression = [], defects.logistic_regression
+    monkeypatch.setattr(defects, "logistic_regression", lambda *given: seen.append(given) or regression(*given))
+    job = run_again(tmp_path, "ant-1.5-1.6", "glove")
+    trial, features = seen[0][:2]
+    vectors, ids = KeyedVectors.load_word2vec_format(job.inputs["vectors"], binary=True), trial.data.arrays["tokens"][0]
+    tokens = trial.data.vocabulary["token"][ids]
+    rows = [vectors[token] if token in vectors else trial.rows[row] for row, token in tokens.items()]
+    np.testing.assert_allclose(features[0], np.mean(rows, axis=0), atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["codebert", "cubert"])
+def test_imported_rows_are_the_checkpoints(scores, name):
+    model = AutoModel.from_pretrained(PLAN.embedding(name).params["files"]["folder"])
+    vectors = KeyedVectors.load_word2vec_format(PLAN.embedding_file(name, "bin"), binary=True)
+    np.testing.assert_array_equal(vectors.vectors, model.embeddings.word_embeddings.weight.detach())
+
+
+def test_code2vec_names_held_out_methods(sample):
+    record = json.loads((sample / "results/sample/embeddings/code2vec.json").read_text())
+    assert record["held_out_f1"] > 3 * record["commonest_name_f1"]
+
+
+def test_the_report_is_one_file_in_which_names_stay_text(sample, scores):
+    study = load_study({"embeddings": {"glove": {"title": "<script>a_b|c"}}, "datasets": {"oj": {"title": "=<i>"}}})
+    figures = {name: sample / f"results/sample/figures/{name}.svg" for name in FIGURES}
+    page = report(Results(study, Summaries(Plan(study)).report().inputs), figures)
+    assert "&lt;script&gt;a_b|c" in page
+    assert "=&lt;i&gt;" in page
+    assert not re.search("<script|<i>|<link", page)
+    assert set(re.findall(r'(?:src|href)="(data:|.)', page)) == {"data:", "#"}
+
+
+def test_snakemakes_own_report(sample):
+    snakemake(sample, "--report", "provenance.html")
+    assert "table3.csv" in (sample / "provenance.html").read_text()

@@ -1,0 +1,163 @@
+"""What runs and what reruns, on a small study and a copy of the workflow that tests may edit."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from codevecs.cli import app
+from codevecs.errors import InputError
+from codevecs.study.config import merge
+from codevecs.study.home import HOME
+from codevecs.study.sources import download
+from studies import planned, snakemake, write_config
+
+RELEASES = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}
+STUDY = {
+    "study": "small",
+    "seeds": [1, 2],
+    "resamples": 100,
+    "sources": {"own": {"path": "own"}},
+    "corpus": {"projects": ["own/corpus/alpha"]},
+    "embeddings": {"none": {"method": "random", "dim": 16}, "glove": {"method": "glove", "dim": 16, "tables": [3, 4]}},
+    "tasks": {"classification": {"epochs": 1}},
+    "controls": {"trivial": [], "tfidf": [], "metrics": []},
+    "datasets": {
+        "oj": {"reader": "class_folders", "folder": "own/programs/poj"},
+        "ant": {"reader": "promise", **{key: f"own/defects/ant-{name}" for key, name in RELEASES.items()}},
+    },
+}
+UPSTREAM = {"get_source", "extract_project", "join_tokens", "make_embedding", "read_dataset", "encode_dataset"}
+
+
+def copy_project(folder):
+    for name in ("workflow", "config", "envs", "profiles"):
+        shutil.copytree(HOME / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "pyproject.toml", "README.md"):
+        shutil.copy(HOME / name, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory, sources):
+    folder = copy_project(tmp_path_factory.mktemp("small"))
+    shutil.copytree(sources, folder / "own")
+    snakemake(folder, *write_config(folder, STUDY), home=folder)
+    return folder
+
+
+def after(small, changes=None, edits=None):
+    """The plan once the config has these changes, and these files have this text appended."""
+    before = {small / name: ((small / name).read_bytes(), (small / name).stat()) for name in edits or {}}
+    try:
+        for name, text in (edits or {}).items():
+            (small / name).write_bytes(before[small / name][0] + text.encode())
+        return planned(small, *write_config(small, merge(STUDY, changes or {})), home=small)
+    finally:
+        for path, (content, status) in before.items():
+            path.write_bytes(content)
+            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def test_one_table_runs_only_what_it_needs(tmp_path):
+    jobs, cells = planned(tmp_path, "results/sample/tables/table4.md")
+    ablations = {"word2vec", "structexvec", "structexvec_notext", "structexvec_nostruct"}
+    assert {cell.split("/")[1] for cell in cells} == ablations
+    assert (jobs["score_cell"], jobs["make_embedding"], jobs["write_table"]) == (22 * 4, 4, 1)
+    assert not planned(tmp_path, "results/sample/tables/table2.md")[0].keys() & {"score_cell", "read_dataset"}
+
+
+TASKS = "workflow/scripts/codevecs/tasks"
+
+
+@pytest.mark.parametrize(
+    ("changes", "edits", "dataset"),
+    [
+        ({"tasks": {"classification": {"dropout": 0.1}}}, {}, "oj"),
+        ({"tasks": {"defects": {"scale": True}}}, {}, "ant"),
+        ({}, {f"{TASKS}/textcnn.py": "CHANGED = 1\n"}, "oj"),
+        ({}, {f"{TASKS}/defects.py": "CHANGED = 1\n"}, "ant"),
+    ],
+)
+def test_a_change_to_one_task_reruns_its_cells_and_the_tables(small, changes, edits, dataset):
+    jobs, cells = after(small, changes, edits)
+    assert cells == {f"{dataset}/none", f"{dataset}/glove"}
+    assert jobs["write_table"]
+    assert not jobs.keys() & UPSTREAM
+
+
+def test_a_comment_or_the_device_reruns_nothing(small):
+    assert after(small, {"device": "cpu"}, {f"{TASKS}/textcnn.py": "# A remark.\n"}) == ({}, set())
+
+
+def test_a_change_to_an_embedding_reruns_its_column(small):
+    assert after(small, {"embeddings": {"glove": {"epochs": 1}}})[1] == {"oj/glove", "ant/glove"}
+
+
+def test_an_edit_deep_in_a_local_source_is_noticed(small):
+    assert after(small, edits={"own/programs/poj/1/0.cpp": "int more;"})[1] == {"oj/none", "oj/glove"}
+
+
+def test_seeds_are_averaged_and_their_spread_given(small):
+    scores = pd.read_csv(small / "results/small/scores.csv").query("dataset == 'ant'")
+    by_seed = scores.pivot(index="seed", columns="embedding", values="score")
+    found = pd.read_csv(small / "results/small/intervals.csv").query("dataset == 'ant' and embedding == 'glove'")
+    gains = by_seed["glove"] - by_seed["none"]
+    assert found[["gain", "seed_sd"]].iloc[0].tolist() == pytest.approx([gains.mean(), gains.std()], abs=1e-3)
+
+
+def test_a_study_without_a_baseline_or_with_gaps_still_reports(small, tmp_path):
+    folder = shutil.copytree(small, tmp_path / "copy")
+    snakemake(folder, *write_config(folder, STUDY | {"skip": ["none", "oj"]}), home=folder)
+    table = pd.read_csv(folder / "results/small/tables/table3.csv", index_col="Dataset")
+    assert (table.loc[["oj", "ant"], ["none", "glove"]] == "not run").to_numpy().tolist() == [
+        [True, True],
+        [True, False],
+    ]
+
+
+def test_a_git_source_gives_the_pinned_commits_wanted_files(tmp_path):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=tmp_path, text=True).strip()
+
+    git("init")
+    for version in ("old", "new"):
+        for name in ("A.java", "notes.txt"):
+            (tmp_path / name).write_text(version)
+        git("add", ".")
+        git("commit", "-m", version)
+    source = {"git": tmp_path.as_uri(), "commit": git("rev-parse", "HEAD~"), "paths": ["*.java"]}
+    download("demo", source, tmp_path / "out")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {"A.java": "old"}
+    with pytest.raises(InputError, match="The source demo could not be downloaded"):
+        download("demo", source | {"commit": "1" * 40}, tmp_path / "other")
+
+
+def test_the_extract_command(tmp_path, sources):
+    arguments = ["extract", str(sources / "corpus" / "alpha"), "--out", str(tmp_path), "--max-contexts", "3"]
+    assert CliRunner().invoke(app, arguments).output.startswith("30 files")
+    triples = pd.read_parquet(tmp_path / "triples")
+    assert list(triples) == ["kind", "left", "path", "right"]
+    assert (triples["kind"] == "path").sum() == 30 * 7 * 3
+
+
+def test_a_built_wheel_plans_the_sample_in_an_empty_folder(tmp_path):
+    source = copy_project(tmp_path / "source")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
+    )
+    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
+        assert sum(name.endswith("/cli.py") for name in wheel.namelist()) == 1
+        wheel.extractall(tmp_path / "site")
+    (tmp_path / "empty").mkdir()
+    command = [sys.executable, "-c", "from codevecs.cli import main; main()", "run", "--dry-run", "--summary"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    done = subprocess.run(command, cwd=tmp_path / "empty", env=environment, capture_output=True, text=True)
+    assert "results/sample/tables/table5.md" in done.stdout
+    assert str(tmp_path / "site" / "codevecs" / "bundle") in done.stdout + done.stderr

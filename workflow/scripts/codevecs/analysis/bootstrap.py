@@ -1,0 +1,52 @@
+"""Paired bootstrap intervals for the difference between two systems on one test set."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from codevecs.study.metrics import Metric
+
+LEVEL = 0.95
+
+
+def _draws(size: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """How often each of `size` units is drawn, in each resample."""
+    counts = np.empty((resamples, size), np.float32)
+    for row, drawn in zip(counts, rng.integers(size, size=counts.shape, dtype=np.int32), strict=True):
+        row[:] = np.bincount(drawn, minlength=size)
+    return counts
+
+
+class Bootstrap:
+    """One set of resamples of a test set, shared by every system so that differences are paired."""
+
+    def __init__(self, examples: pd.DataFrame, metric: Metric, resamples: int, seed: int = 0) -> None:
+        self.metric, rng = metric, np.random.default_rng(seed)
+        units = examples.filter(["group", "other_group"]).to_numpy()
+        codes, distinct = pd.factorize(units.ravel())
+        # A pair is in a resample once for each combination of its two functions' copies.
+        counts = _draws(len(distinct), resamples, rng)
+        self._weights = [np.prod([counts[:, side] for side in codes.reshape(units.shape).T], axis=0)]
+        if units.shape[1] == 2:
+            self._weights.append(_draws(len(examples), resamples, rng))
+
+    def scores(self, predictions: Sequence[pd.DataFrame]) -> np.ndarray:
+        """The mean over the given runs: a row for each way of resampling, with the plain score in column 0."""
+        runs = []
+        for counts in map(self.metric.counts, predictions):
+            sums = [np.vstack([counts.sum(axis=0), weights @ counts.astype(np.float32)]) for weights in self._weights]
+            with np.errstate(invalid="ignore"):
+                runs.append([[self.metric.from_sums(row) for row in part] for part in sums])
+        return np.mean(runs, axis=0)
+
+
+def interval(differences: np.ndarray) -> tuple[float, float, float]:
+    """The estimate and its percentile interval, from the difference of two `Bootstrap.scores`."""
+    estimate, resampled = differences[0, 0], differences[0, 1:]
+    if len(differences) == 2 and resampled.var() > 0:
+        # Resampling functions counts each pair's own noise three times. Two are taken out again.
+        own = differences[1, 1:].var()
+        resampled = estimate + (resampled - estimate) * np.sqrt(max(resampled.var() - 2 * own, own) / resampled.var())
+    low, high = np.nanquantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    return float(estimate), float(low), float(high)

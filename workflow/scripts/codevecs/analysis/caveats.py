@@ -1,0 +1,34 @@
+"""Which study made a table, and how it departs from the paper."""
+
+from importlib import import_module
+
+from codevecs.analysis.results import Results
+from codevecs.analysis.table import Table
+from codevecs.study import schema
+from codevecs.study.config import Row, Study
+from codevecs.study.summaries import TABLES
+
+
+def task_departures(row: Row) -> list[str]:
+    return schema.departures(row.settings, schema.kinds("tasks")[row.task])
+
+
+def study_notes(study: Study) -> list[str]:
+    changed = {"corpus": schema.departures(study.corpus, schema.load("config")["properties"]["corpus"])}
+    for name, column in study.columns.items():
+        if column.tables and name not in study.skip:
+            changed[column.title] = schema.departures(column.settings, schema.kinds("methods")[column.method])
+    changed |= {row.task: task_departures(row) for row in study.rows.values() if not row.variant}
+    settings = "; ".join(f"{name}: {', '.join(found)}" for name, found in changed.items() if found)
+    seeds = "one seed" if len(study.seeds) == 1 else f"the mean of {len(study.seeds)} seeds"
+    return [
+        " ".join([f"Study {study.name}, {seeds}.", *study.notes.values()]),
+        *(
+            [f"Settings that differ from the default, which follows the paper (in brackets). {settings}."]
+            * bool(settings)
+        ),
+    ]
+
+
+def build_table(name: str, results: Results) -> Table:
+    return getattr(import_module(f"codevecs.analysis.{TABLES[name]}"), name)(results)

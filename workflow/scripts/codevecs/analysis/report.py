@@ -1,0 +1,72 @@
+"""report.html: the answer, and then the evidence, in one page that needs no other file."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+
+from codevecs.analysis import table as tables
+from codevecs.analysis.caveats import build_table, study_notes
+from codevecs.analysis.findings import FINDINGS
+from codevecs.analysis.intervals import MEAN
+from codevecs.analysis.ranks import against, friedman
+from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.table import Table
+from codevecs.study.home import HOME
+from codevecs.study.summaries import TABLES
+
+
+def answer(results: Results) -> list[str]:
+    matrix, sentences = results.matrix([BASELINE, *results.pretrained]), []
+    if tests := against(matrix, BASELINE):
+        ahead = [results.title(name) for name, test in tests.items() if test.side > 0]
+        who = f"{', '.join(ahead)} did" if ahead else "no pre-trained embedding did"
+        sentences.append(
+            f"Across {len(matrix.dropna(how='all'))} datasets, {who} significantly better than starting from random "
+            "vectors (Wilcoxon's test, with Holm's correction)."
+        )
+        cells = results.gains().query("embedding in @results.pretrained")
+        sentences.append(
+            f"Of {len(cells)} single comparisons, {(cells['low'] > 0).sum()} show a gain and "
+            f"{(cells['high'] < 0).sum()} a loss that the choice of test examples does not explain."
+        )
+    if ranked := friedman(matrix):
+        order = ranked.ranks.sort_values()
+        close = int((order - order.iloc[0] < ranked.critical_difference).sum()) - 1
+        sentences.append(
+            f"{results.title(order.index[0])} has the best mean rank, {order.iloc[0]:.1f}; "
+            f"{close} of the other {len(order) - 1} columns cannot be told from it."
+        )
+    simple = results.gains("control_tfidf").query("embedding == @MEAN", local_dict={"MEAN": MEAN})
+    if len(simple):
+        sentences.append(
+            f"The average embedding is clearly ahead of a TF-IDF baseline on {(simple['low'] > 0).sum()} of "
+            f"{len(simple)} datasets, and clearly behind it on {(simple['high'] < 0).sum()}."
+        )
+    verdicts = [finding.test(results)[1] for finding in FINDINGS]
+    counts = ", ".join(f"{verdicts.count(one)} {one}" for one in dict.fromkeys(verdicts))
+    return [*sentences, f"The verdicts on the five findings of Ding et al. are: {counts}."]
+
+
+def _neighbours(results: Results) -> Table:
+    found = results.csv("neighbours")
+    tokens = list(found["token"].unique())
+    rows = [[results.title(name), *part["neighbours"]] for name, part in found.groupby("embedding", sort=False)]
+    note = "By cosine, as each vocabulary spells them. In a byte-level vocabulary, Ġ is a space."
+    return Table("Nearest neighbours", ["Embedding", *tokens], rows, [note])
+
+
+def report(results: Results, figures: Mapping[str, Path]) -> str:
+    loader = jinja2.FileSystemLoader(HOME / "workflow" / "report")
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    return environment.get_template("report.html.j2").render(
+        study=results.study.name,
+        warning=results.study.notes.get("study"),
+        answer=answer(results),
+        notes=study_notes(results.study),
+        tables={name: build_table(name, results) for name in TABLES} | {"neighbours": _neighbours(results)},
+        figures={name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
+        text=tables.text,
+        is_bold=tables.is_bold,
+    )

@@ -1,0 +1,95 @@
+"""The jobs that follow the cells, and which results each of them needs."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from codevecs.study.config import Row
+from codevecs.study.fingerprint import code_hash, digest
+from codevecs.study.home import HOME
+from codevecs.study.plan import Cell, Job, Plan
+
+# The module of codevecs.analysis that builds each table, with a function of the table's name.
+TABLES = {
+    "table2": "paper_tables",
+    "table3": "paper_tables",
+    "table4": "paper_tables",
+    "table5": "findings",
+    "gains": "evidence",
+    "ranks": "evidence",
+    "controls": "evidence",
+    "variants": "evidence",
+    "leakage": "evidence",
+    "published": "comparison",
+}
+FIGURES = ("gains", "intervals", "ranks", "curves", "coverage", "time")
+
+
+class Summaries:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.study = plan, plan.study
+
+    def _job(self, *modules: str, **inputs: str | list[str]) -> Job:
+        """These jobs take seconds and print the study's settings, so any change to those reruns them."""
+        settings = {key: value for key, value in asdict(self.study).items() if key not in ("device", "threads")}
+        order = [list(self.study.columns), list(self.study.rows)]
+        code = code_hash(*(f"analysis.{module}" for module in modules))
+        return Job(dict(inputs), {"study": digest([settings, order]), "code": code})
+
+    def _cells(self, wanted: Callable[[Cell], bool] = lambda cell: True) -> dict[str, str | list[str]]:
+        cells = list(filter(wanted, self.plan.cells()))
+        return {
+            "cells": [self.plan.cell_file(cell) for cell in cells],
+            "predictions": [self.plan.cell_file(cell, "parquet") for cell in cells],
+        }
+
+    def _shown_in(self, number: int) -> dict[str, str | list[str]]:
+        names = [name for name, column in self.study.columns.items() if number in column.tables]
+        return self._cells(lambda cell: cell.embedding in names and not cell.row.variant)
+
+    def _embeddings(self, suffix: str) -> list[str]:
+        return [self.plan.embedding_file(name, suffix) for name in self.plan.stored_embeddings()]
+
+    def _result(self, name: str) -> dict[str, str | list[str]]:
+        return {name: f"{self.plan.results}/{name}.csv"}
+
+    def scores(self) -> Job:
+        return self._job("scores", **self._cells())
+
+    def intervals(self) -> Job:
+        return self._job("intervals", **self._cells())
+
+    def table(self, name: str) -> Job:
+        needs: dict[str, dict[str, str | list[str]]] = {
+            "table2": {"embeddings": self._embeddings("json")},
+            "table3": self._shown_in(3),
+            "table4": self._shown_in(4),
+            "ranks": self._shown_in(3),
+            "leakage": self._result("leakage"),
+        }
+        return self._job(TABLES[name], "caveats", **needs.get(name, self._cells() | self._result("intervals")))
+
+    def figures(self) -> Job:
+        return self._job("figures", **self._cells(), **self._result("intervals"), embeddings=self._embeddings("json"))
+
+    def report(self) -> Job:
+        inputs = self.figures().inputs | self._result("leakage") | self._result("neighbours")
+        return self._job("report", *TABLES.values(), **inputs, template=str(HOME / "workflow/report/report.html.j2"))
+
+    def split_rows(self) -> list[Row]:
+        """The rows that run, and that have a split of their own."""
+        rows = {cell.row.folder: cell.row for cell in self.plan.cells()}
+        return [row for row in rows.values() if not row.variant or row.options != self.study.rows[row.dataset].options]
+
+    def leakage(self) -> Job:
+        rows = self.split_rows()
+        files = {key: [str(self.plan.examples_files(row)[key]) for row in rows] for key in ("programs", "examples")}
+        params = {"datasets": [row.folder for row in rows], "code": code_hash("datasets.leakage")}
+        return Job({**files, "text": f"{self.plan.results}/corpus/tokens.txt"}, params)
+
+    def neighbours(self) -> Job:
+        params = {"embeddings": self.plan.stored_embeddings(), "tokens": self.study.probes}
+        inputs: dict[str, str | list[str]] = {
+            "vectors": self._embeddings("bin"),
+            "subwords": self._embeddings("subwords"),
+        }
+        return Job(inputs, params | {"code": code_hash("vectors.neighbours")})

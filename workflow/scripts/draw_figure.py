@@ -1,0 +1,13 @@
+from typing import TYPE_CHECKING
+
+from codevecs.analysis.figures import save_figure
+from codevecs.analysis.results import Results
+from codevecs.study.config import load_study
+from codevecs.study.job import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
+    save_figure(snakemake.wildcards.figure, results, list(snakemake.output))

@@ -1,0 +1,13 @@
+from typing import TYPE_CHECKING
+
+from codevecs.analysis.results import Results
+from codevecs.analysis.scores import scores
+from codevecs.study.config import load_study
+from codevecs.study.job import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
+    scores(results).to_csv(snakemake.output[0], index=False, float_format="%.6g")
