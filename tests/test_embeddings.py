@@ -20,10 +20,10 @@ TOPICS = [[f"{letter}{letter}{number}" for number in range(6)] for letter in "ab
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    """Each method keeps to one topic's tokens."""
+    """Each method keeps mostly to one topic's tokens. GloVe needs the strays: it learns nothing from a zero count."""
     folder, rng = tmp_path_factory.mktemp("corpus"), random.Random(0)
     for number in range(300):
-        words = TOPICS[number % 3]
+        words = [*TOPICS[number % 3] * 4, rng.choice(rng.choice(TOPICS))]
         body = " ".join("{}({}, {});".format(*rng.sample(words, 3)) for _ in range(8))
         (folder / f"{number}.java").write_text(
             f"import only.imported; class C {{ void {'xyz'[number % 3]}() {{ {body} }} }}"
