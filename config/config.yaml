@@ -30,12 +30,12 @@ resamples: 500
 
 tasks:
   comments:
-    epochs: 8
+    epochs: 20
     batch_size: 32
     layers: 1
     hidden: 32
     optimiser: adam
-    learning_rate: 0.03
+    learning_rate: 0.01
     dropout: 0
     max_output: 12
     encoding: {max_tokens: 24}

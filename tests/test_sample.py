@@ -53,7 +53,6 @@ def test_each_control_finds_what_was_planted_for_it(scores):
     means = scores.groupby(["embedding", "task"])["score"].mean()
     assert (means["control_tfidf"] > means["control_trivial"] + 10).all()
     assert means["control_empty_blocks", "logging"] > 85  # an emptied catch block
-    assert means["control_ids", "clones"] > means["control_trivial", "clones"]
 
 
 def run_again(folder, dataset, embedding):

@@ -109,3 +109,10 @@ def test_intervals_cover_at_their_rate(design, metric, resamples):
         _, low, high = interval(better - worse)
         covered += low <= 10 <= high
     assert covered / trials == pytest.approx(0.95, abs=0.03)
+
+
+def test_two_differing_pairs_are_no_evidence():
+    frame = pd.DataFrame({"group": range(80), "other_group": range(80, 160), "label": 1})
+    bootstrap = Bootstrap(frame, METRICS["accuracy"], 1000)
+    better, worse = (bootstrap.scores([frame.assign(prediction=frame.index >= wrong)]) for wrong in (0, 2))
+    assert interval(better - worse)[:2] == (2.5, 0)

@@ -66,10 +66,10 @@ def test_what_was_not_run_says_so_and_wins_nothing():
 
 
 def test_the_paper_agrees_with_itself_and_not_with_its_mirror():
-    assert {text(row[-2]) for row in published(results_of(PAPER)).rows} == {"1.00"}
+    assert {text(row[2]) for row in published(results_of(PAPER)).rows} == {"1.00"}
     mirrored = published(results_of(100 - PAPER))
-    assert {text(row[-2]) for row in mirrored.rows} == {"-1.00"}
-    assert text(mirrored.rows[0][1]) == "85.1 / 14.9 (+70.2)"
+    assert {text(row[2]) for row in mirrored.rows} == {"-1.00"}
+    assert text(mirrored.rows[0][3]) == "85.1 / 14.9 (+70.2)"
 
 
 @pytest.mark.parametrize(

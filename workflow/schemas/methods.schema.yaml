@@ -1,6 +1,7 @@
 # The registry of embedding methods. Each key of `kinds` names a module of codevecs.embeddings.
 #   reads:   `text` (the corpus's tokens), `triples`, or neither
 #   context: what the method learns from, for Table 5
+# A setting that `varies` between the paper's own columns is not reported as a departure from it.
 # A setting with `format: source` names a source, and one with `format: embedding` another embedding.
 shared:
   - &count {type: integer, minimum: 1}
@@ -13,7 +14,7 @@ shared:
     epochs: {<<: *count, default: 5}
     window: {<<: *count, default: 5}
     negative: {<<: *count, default: 5}
-    min_count: {<<: *count, default: 5}
+    min_count: {<<: *count, default: 5, varies: true}
     learning_rate: {<<: *rate, default: 0.025}
     subsample: {type: number, minimum: 0, default: 0.001}
   - &checkpoint

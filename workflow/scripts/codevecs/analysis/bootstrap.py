@@ -36,17 +36,17 @@ class Bootstrap:
         runs = []
         for counts in map(self.metric.counts, predictions):
             sums = [np.vstack([counts.sum(axis=0), weights @ counts.astype(np.float32)]) for weights in self._weights]
-            with np.errstate(invalid="ignore"):
-                runs.append([[self.metric.from_sums(row) for row in part] for part in sums])
+            runs.append([[self.metric.from_sums(row) for row in part] for part in sums])
         return np.mean(runs, axis=0)
 
 
 def interval(differences: np.ndarray) -> tuple[float, float, float]:
     """The estimate and its percentile interval, from the difference of two `Bootstrap.scores`."""
-    estimate, resampled = differences[0, 0], differences[0, 1:]
-    if len(differences) == 2 and resampled.var() > 0:
-        # Resampling functions counts each pair's own noise three times. Two are taken out again.
-        own = differences[1, 1:].var()
-        resampled = estimate + (resampled - estimate) * np.sqrt(max(resampled.var() - 2 * own, own) / resampled.var())
-    low, high = np.nanquantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-    return float(estimate), float(low), float(high)
+    estimate, resampled = differences[0, 0], differences[:, 1:].copy()
+    if len(resampled) == 2 and resampled[0].var() > 0:
+        # Resampling functions counts each pair's own noise three times, so two are taken out again. The interval
+        # still holds the one from resampling pairs, which matters when only a few pairs differ.
+        of_functions, of_pairs = resampled.var(axis=1)
+        resampled[0] = estimate + (resampled[0] - estimate) * np.sqrt(max(1 - 2 * of_pairs / of_functions, 0))
+    lows, highs = np.quantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=1)
+    return float(estimate), float(lows.min()), float(highs.max())

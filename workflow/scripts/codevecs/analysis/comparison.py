@@ -29,12 +29,15 @@ def published(results: Results) -> Table:
         return Figure(NOT_RUN if pd.isna(our) else "{} / {} ({})".format(*texts))
 
     rows: list[list[Cell]] = []
+    numbers: dict[str, str] = {}
     for row in (row for row in results.rows if row.dataset in theirs.index):
         pair = ours.loc[row.dataset], theirs.loc[row.dataset, columns]
         caveats = [notes[key] for key in dict.fromkeys(("study", row.task, row.dataset)) if key in notes]
         if changed := task_departures(row):
-            caveats.append(f"Other settings: {', '.join(one.split()[0] for one in changed)}.")
-        rows.append([row.title, *map(cell, *pair), rank_agreement(*pair), " ".join(caveats)])
-    header = ["Dataset", *map(results.title, columns), "Rank agreement", "Why they may not compare"]
+            caveats.append(f"Other settings for {row.task}: {', '.join(one.split()[0] for one in changed)}.")
+        marks = [numbers.setdefault(caveat, str(len(numbers) + 1)) for caveat in caveats]
+        comparable = f"no ({', '.join(marks)})" if marks else "yes"
+        rows.append([row.title, comparable, rank_agreement(*pair), *map(cell, *pair)])
+    header = ["Dataset", "Comparable", "Rank agreement", *map(results.title, columns)]
     note = "Each cell is ours / Ding et al.'s (the difference). Rank agreement is Spearman's correlation along the row."
-    return Table("Against the paper", header, rows, [note])
+    return Table("Against the paper", header, rows, [note, *(f"({mark}) {text}" for text, mark in numbers.items())])

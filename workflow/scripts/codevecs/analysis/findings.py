@@ -33,8 +33,8 @@ def _embeddings_help(results: Results) -> Evidence:
         if tests := against(block, BASELINE):
             ahead, behind = ([results.title(name) for name in tests if tests[name].side == one] for one in (1, -1))
             sentences.append(
-                f"{label}: significantly ahead of no embedding, {', '.join(ahead) or 'none'}; "
-                f"behind, {', '.join(behind) or 'none'}."
+                f"{label}: {', '.join(ahead) or 'nothing'} did significantly better than random vectors"
+                + (f", and {', '.join(behind)} worse." if behind else ".")
             )
             sides = sides or [test.side for test in tests.values()]
     cells = results.gains().query("embedding in @results.pretrained")

@@ -45,7 +45,7 @@ def answer(results: Results) -> list[str]:
             f"{len(simple)} datasets, and clearly behind it on {(simple['high'] < 0).sum()}."
         )
     verdicts = [finding.test(results)[1] for finding in FINDINGS]
-    counts = ", ".join(f"{verdicts.count(one)} {one}" for one in dict.fromkeys(verdicts))
+    counts = ", ".join(f"{one} ({verdicts.count(one)})" for one in dict.fromkeys(verdicts))
     return [*sentences, f"The verdicts on the five findings of Ding et al. are: {counts}."]
 
 

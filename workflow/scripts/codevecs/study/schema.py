@@ -76,6 +76,6 @@ def departures(settings: Mapping[str, Any], schema: Schema) -> list[str]:
     for key, part in schema["properties"].items():
         if "properties" in part:
             found += departures(settings[key], part)
-        elif "default" in part and settings[key] != part["default"]:
+        elif "default" in part and settings[key] != part["default"] and not part.get("varies"):
             found.append(f"{key} {settings[key]} ({part['default']})")
     return found

@@ -1,0 +1,41 @@
+"""The baselines, on data built to give each of them everything or nothing."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from codevecs.controls import ids
+from codevecs.controls.empty_blocks import has_empty_block
+from codevecs.datasets.encode import encode
+from codevecs.datasets.pairs import pair_dataset
+from codevecs.syntax.grammars import JAVA_MEMBER
+from codevecs.tasks.base import Trial
+
+
+def ids_score(split_by):
+    """Clones are those whose ids agree modulo 5."""
+    first, second = np.random.default_rng(0).integers(100, size=(2, 3000))
+    pairs = pd.DataFrame({"id1": first, "id2": second, "label": (first % 5 == second % 5) * 1}).query("id1 != id2")
+    code = {key: f"void f{key}() {{}}" for key in range(100)}
+    dataset = pair_dataset(pairs, code, JAVA_MEMBER, {"seed": 1, "split_by": split_by}, {})
+    data, _ = encode(dataset, "statements", {"max_statements": 0, "min_count": 1, "max_vocabulary": 0})
+    trial = Trial(data, np.empty(0), {}, "f1", 1)
+    return trial.score(ids.run(trial).predictions)
+
+
+def test_ids_solve_a_split_by_pair_and_not_one_by_function():
+    assert ids_score("pair") > 95
+    assert ids_score("function") < 35
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (a) {}", True),
+        ("try { a(); } catch (E e) { /* why */ }", True),
+        ("int[] a = {};", False),
+        ('a("{}");', False),
+    ],
+)
+def test_empty_blocks(body, expected):
+    assert has_empty_block(f"void f() {{ {body} }}", JAVA_MEMBER) == expected
