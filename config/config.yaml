@@ -30,15 +30,16 @@ resamples: 500
 
 tasks:
   comments:
-    epochs: 20
+    epochs: 25
     batch_size: 32
     layers: 1
-    hidden: 32
+    hidden: 64
     optimiser: adam
     learning_rate: 0.01
+    decay: 1
     dropout: 0
     max_output: 12
-    encoding: {max_tokens: 24}
+    encoding: {max_tokens: 12}
   authorship: {epochs: 7, batch_size: 32, hidden: 32, learning_rate: 0.02, embedding_dropout: 0.1, dropout: 0.1}
   clones: {epochs: 4, batch_size: 32, statement_dim: 32, hidden: 16, learning_rate: 0.03}
   classification: {epochs: 15, batch_size: 32, filters: 16}

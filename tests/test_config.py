@@ -64,3 +64,11 @@ def test_the_grid_is_22_datasets_by_the_columns(config, columns):
 def test_each_registry_entry_has_its_own_module(registry, package):
     names = schema.kinds(registry).keys() - {"random"}
     assert len({code_hash(f"{package}.{name}") for name in names}) == len(names)
+
+
+def test_numbers_that_arrive_as_text():
+    study = load_study(
+        {"seeds": ["1", "2"], "tasks": {"defects": {"scale": "True"}, "clones": {"learning_rate": "1e-3"}}}
+    )
+    assert study.seeds == [1, 2]
+    assert (study.rows["ant-1.5-1.6"].settings["scale"], study.rows["bcb"].settings["learning_rate"]) == (True, 0.001)

@@ -12,6 +12,7 @@ from codevecs.tasks.astnn import ASTNN
 from codevecs.tasks.authorship import AuthorLSTM
 from codevecs.tasks.seq2seq import Seq2Seq
 from codevecs.tasks.textcnn import TextCNN
+from codevecs.training import runtime
 from codevecs.training.layers import dropout
 from plain import models as plain
 
@@ -105,3 +106,23 @@ def test_dropout_drops_its_share_and_keeps_the_mean(rate):
     dropped = dropout(torch.ones(50_000, 4), rate, training=True)
     assert (dropped == 0).float().mean(dim=0).tolist() == pytest.approx([rate] * 4, abs=0.01)
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.skipif(not runtime.start("cpu", 0).bfloat16, reason="this processor trains in float32")
+@pytest.mark.parametrize("name", ["textcnn", "author_lstm", "seq2seq"])
+def test_bfloat16_gives_nearly_the_same_gradients(name):
+    rng, rows = np.random.default_rng(0), start(32)
+    batch = ragged([rng.integers(4, SYMBOLS, rng.integers(5, 20)) for _ in range(16)])
+    settings = {"hidden": 32, "layers": 2, "dropout": 0, "embedding_dropout": 0, "pooling": "last"}
+    model = {
+        "textcnn": TextCNN(rows, 3, (3, 4), 8, 0, 3),
+        "author_lstm": AuthorLSTM(rows, 3, settings).eval(),
+        "seq2seq": Seq2Seq(rows, rows, 32, 2, 0),
+    }[name]
+    gradients = []
+    for low in (False, True):
+        with torch.autocast("cpu", enabled=low):
+            loss = model.loss(batch, batch) if name == "seq2seq" else model(batch)[:, 0].sum()
+        gradients.append([one.to_dense() for one in torch.autograd.grad(loss, list(model.parameters()))])
+    errors = [((low - exact).norm() / exact.norm()).item() for exact, low in zip(*gradients, strict=True)]
+    assert max(errors) < 0.15, dict(zip(dict(model.named_parameters()), errors, strict=True))

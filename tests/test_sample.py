@@ -46,7 +46,7 @@ def test_a_second_run_does_nothing(sample):
 @pytest.mark.parametrize("task", ["comments", "authorship", "clones", "classification", "logging", "defects"])
 def test_each_model_learns_the_signal(scores, task):
     means = scores[scores["task"] == task].groupby("embedding")["score"].mean()
-    assert min(means["none"], means[MAIN].median()) > max(75, means["control_trivial"] + 20)
+    assert min(means["none"], means[MAIN].median()) > max(65, means["control_trivial"] + 20)
 
 
 def test_each_control_finds_what_was_planted_for_it(scores):

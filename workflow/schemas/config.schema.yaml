@@ -66,7 +66,7 @@ properties:
       properties:
         method: {type: string}
         title: {type: string}
-        tables: {type: array, items: {enum: [3, 4]}, default: [3], description: The tables that show this column.}
+        tables: {type: array, items: {type: integer, enum: [3, 4]}, default: [3], description: The tables that show this column.}
         tasks: {<<: *names, description: The tasks on which it runs. All if left out.}
   tasks: {type: object, additionalProperties: {type: object}, default: {}}
   datasets:

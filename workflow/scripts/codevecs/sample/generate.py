@@ -42,7 +42,7 @@ def _corpus(out: Path, rng: Random) -> None:
 def _comments(out: Path, rng: Random) -> None:
     lines = []
     for _ in range(300):
-        recipe, noun = rng.choice(RECIPES), rng.choice(NOUNS)
+        recipe, noun = rng.choice(RECIPES), rng.choice(NOUNS[:2])
         lines.append(json.dumps({"code": function(rng, recipe, noun), "nl": recipe.comment.format(noun=noun)}) + "\n")
     _write(out / "pairs.json", "".join(lines))
 

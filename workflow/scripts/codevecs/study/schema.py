@@ -1,8 +1,9 @@
 """Check a part of the config against workflow/schemas/, and fill in its defaults."""
 
-import copy
 import difflib
+import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -39,12 +40,13 @@ def require_known(name: object, known: Iterable[str], place: str) -> None:
 
 
 def complete(value: Mapping[str, Any], schema: Schema, place: str) -> dict[str, Any]:
-    errors = list(Draft202012Validator(schema).iter_errors(value))
+    filled = _filled(value, schema)
+    errors = list(Draft202012Validator(schema).iter_errors(filled))
     # A mistyped key also makes the right one missing; the typing error is the useful message.
     unknown_keys = [error for error in errors if error.validator == "additionalProperties"]
     if errors:
         _explain(best_match(unknown_keys or errors), place)
-    return _with_defaults(value, schema)
+    return filled
 
 
 def _explain(error: Any, place: str) -> None:
@@ -61,13 +63,21 @@ def _explain(error: Any, place: str) -> None:
     raise InputError(f"{place}: {error.message}.")
 
 
-def _with_defaults(value: Any, schema: Schema | bool) -> Any:
-    if not isinstance(value, Mapping) or isinstance(schema, bool):
+def _filled(value: Any, schema: Schema | bool) -> Any:
+    """With defaults, and with numbers as numbers: `--config` gives nested values as text, as YAML does `1e-3`."""
+    if isinstance(schema, bool):
+        return value
+    if isinstance(value, str) and schema.get("type") in ("integer", "number", "boolean"):
+        with suppress(ValueError):
+            return json.loads(value.lower())
+    if isinstance(value, list):
+        return [_filled(item, schema.get("items", True)) for item in value]
+    if not isinstance(value, Mapping):
         return value
     properties = schema.get("properties", {})
-    defaults = {key: copy.deepcopy(part["default"]) for key, part in properties.items() if "default" in part}
+    defaults = {key: part["default"] for key, part in properties.items() if "default" in part}
     other = schema.get("additionalProperties", True)
-    return {key: _with_defaults(part, properties.get(key, other)) for key, part in (defaults | dict(value)).items()}
+    return {key: _filled(part, properties.get(key, other)) for key, part in (defaults | dict(value)).items()}
 
 
 def departures(settings: Mapping[str, Any], schema: Schema) -> list[str]:
