@@ -36,7 +36,7 @@ def gains(results: Results) -> Table:
 
 
 def ranks(results: Results) -> Table:
-    columns = [BASELINE] * (BASELINE in results.study.columns) + results.pretrained
+    columns = [BASELINE] * (BASELINE in set(results.cells["embedding"])) + results.pretrained
     rows: list[list[Cell]] = []
     notes = ["Wilcoxon's signed-rank test against no embedding is exact, with Holm's correction along each row."]
     for label, block in blocks(results.matrix(columns), results.task_of).items():
@@ -63,7 +63,7 @@ def controls(results: Results) -> Table:
     for row in results.rows:
         means = every[every["dataset"] == row.dataset].groupby("embedding")[["score", "auc", "mcc"]].mean()
         for key, metric in {"score": METRICS[row.metric].title, "auc": "AUC", "mcc": "MCC"}.items():
-            if key == "score" or (metric_is_f1(row.metric) and means[key].notna().any()):
+            if key == "score" or (METRICS[row.metric].title == "F1" and means[key].notna().any()):
                 pretrained = means[key].reindex(results.pretrained).mean()
                 values = [*means[key].reindex(before), pretrained, *means[key].reindex(after)]
                 rows.append([row.title, metric, *(figure(value, missing="") for value in values)])
@@ -73,10 +73,6 @@ def controls(results: Results) -> Table:
         "method's. Ids only and Empty blocks read nothing else of the code. AUC and MCC are times 100."
     )
     return Table("Controls", header, rows, [note])
-
-
-def metric_is_f1(metric: str) -> bool:
-    return METRICS[metric].title == "F1"
 
 
 def variants(results: Results) -> Table:

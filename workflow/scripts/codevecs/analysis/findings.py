@@ -76,9 +76,7 @@ def _mean_is_best(results: Results) -> Evidence:
     family = {}
     for row in results.study.rows.values():
         base = results.study.rows[row.dataset]
-        if row.task == "defects" and [key for key in row.settings if row.settings[key] != base.settings[key]] == [
-            "composition"
-        ]:
+        if results.study.changes(row) == ["composition"]:
             names = [name for name in row.embeddings if name != BASELINE]
             label = f"{base.settings['composition']} against {row.settings['composition']}"
             family[label.capitalize()] = (results.matrix(names) - results.matrix(names, row.variant)).mean(axis=1)

@@ -74,8 +74,14 @@ class Results:
         means = self.cells[self.cells["variant"] == variant].groupby(["dataset", "embedding"])["score"].mean()
         return means.unstack().reindex(index=self.task_of.index, columns=columns).astype(float)
 
+    @cached_property
+    def intervals(self) -> pd.DataFrame:
+        """intervals.csv needs every cell, so a job that has only some computes those of its own."""
+        from codevecs.analysis.intervals import intervals
+
+        return self.csv("intervals") if "intervals" in self.files else intervals(self)
+
     def gains(self, baseline: str = BASELINE) -> pd.DataFrame:
         """The intervals of Table 3's rows against one baseline, by dataset and embedding."""
-        intervals = self.csv("intervals")
-        chosen = intervals[(intervals["variant"] == "") & (intervals["baseline"] == baseline)]
+        chosen = self.intervals[(self.intervals["variant"] == "") & (self.intervals["baseline"] == baseline)]
         return chosen.set_index(["dataset", "embedding"])

@@ -60,6 +60,10 @@ class Study:
     resamples: int
     probes: list[str]
 
+    def changes(self, row: Row) -> list[str]:
+        """The task's settings that a variant changes."""
+        return [key for key, value in row.settings.items() if value != self.rows[row.dataset].settings[key]]
+
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     merged = dict(base)
@@ -80,6 +84,8 @@ def _inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> Settings
     if not path.is_file() or path in seen:
         raise InputError(f"config.extends: {parent!r} must be sample, quick or the path of another config file.")
     base = _inherit(yaml.safe_load(path.read_text(encoding="utf-8-sig")), (*seen, path))
+    if "projects" in config.get("corpus", {}):
+        base.get("notes", {}).pop("corpus", None)  # it describes another corpus
     # A source is replaced whole: half a git source merged with a local path is neither.
     return merge(base, config) | {"sources": base.get("sources", {}) | config.get("sources", {})}
 

@@ -42,9 +42,18 @@ class Summaries:
             "predictions": [self.plan.cell_file(cell, "parquet") for cell in cells],
         }
 
-    def _shown_in(self, number: int) -> dict[str, str | list[str]]:
-        names = [name for name, column in self.study.columns.items() if number in column.tables]
-        return self._cells(lambda cell: cell.embedding in names and not cell.row.variant)
+    def _shown_in(self, cell: Cell, *tables: int) -> bool:
+        column = self.study.columns.get(cell.embedding)
+        return column is not None and not cell.row.variant and bool(set(tables) & set(column.tables))
+
+    def _tests_a_finding(self, cell: Cell) -> bool:
+        is_baseline = cell.embedding in ("control_tfidf", "control_metrics")
+        return (
+            self._shown_in(cell, 3)
+            or (self._shown_in(cell, 4) and cell.embedding == "structexvec_nostruct")
+            or (is_baseline and cell.row.task in ("authorship", "defects"))
+            or self.study.changes(cell.row) == ["composition"]
+        )
 
     def _embeddings(self, suffix: str) -> list[str]:
         return [self.plan.embedding_file(name, suffix) for name in self.plan.stored_embeddings()]
@@ -59,14 +68,18 @@ class Summaries:
         return self._job("intervals", **self._cells())
 
     def table(self, name: str) -> Job:
-        needs: dict[str, dict[str, str | list[str]]] = {
-            "table2": {"embeddings": self._embeddings("json")},
-            "table3": self._shown_in(3),
-            "table4": self._shown_in(4),
-            "ranks": self._shown_in(3),
-            "leakage": self._result("leakage"),
+        if name in ("table2", "leakage"):
+            inputs = {"embeddings": self._embeddings("json")} if name == "table2" else self._result("leakage")
+            return self._job(TABLES[name], "caveats", **inputs)
+        varied = {(cell.row.dataset, cell.embedding) for cell in self.plan.cells() if cell.row.variant}
+        wanted: dict[str, Callable[[Cell], bool]] = {
+            "table4": lambda cell: self._shown_in(cell, 4),
+            "table5": self._tests_a_finding,
+            "controls": lambda cell: not cell.row.variant and (self._shown_in(cell, 3) or not self._shown_in(cell, 4)),
+            "variants": lambda cell: (cell.row.dataset, cell.embedding) in varied,
+            "published": lambda cell: self._shown_in(cell, 3, 4),
         }
-        return self._job(TABLES[name], "caveats", **needs.get(name, self._cells() | self._result("intervals")))
+        return self._job(TABLES[name], "caveats", **self._cells(wanted.get(name, lambda cell: self._shown_in(cell, 3))))
 
     def figures(self) -> Job:
         return self._job("figures", **self._cells(), **self._result("intervals"), embeddings=self._embeddings("json"))
