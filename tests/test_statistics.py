@@ -97,7 +97,7 @@ def units(rng, design):
 )
 def test_intervals_cover_at_their_rate(design, metric, resamples):
     """Two systems are right 70% and 60% of the time. With balanced classes, each metric differs by 10."""
-    rng, covered, trials = np.random.default_rng(0), 0, 400
+    rng, covered, trials = np.random.default_rng(0), 0, 1000
     for trial in range(trials):
         frame, effect = units(rng, design)
         frame["label"], luck = rng.integers(2, size=len(frame)), rng.random(len(frame))
@@ -108,6 +108,7 @@ def test_intervals_cover_at_their_rate(design, metric, resamples):
         )
         _, low, high = interval(better - worse)
         covered += low <= 10 <= high
+    print(f"{design}: {covered / trials:.1%}")
     assert covered / trials == pytest.approx(0.95, abs=0.03)
 
 

@@ -26,7 +26,7 @@ def _weights(data: Encoded) -> sparse.csr_matrix:
     else:
         counts = _counts(arrays["source" if "source" in arrays else "tokens"], symbols)
     training = np.unique(data.examples.iloc[data.split("train")].filter(["program", "other"]))
-    return TfidfTransformer().fit(counts[training]).transform(counts)
+    return TfidfTransformer(sublinear_tf=True).fit(counts[training]).transform(counts)
 
 
 def run(trial: Trial) -> Outcome:
