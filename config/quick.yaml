@@ -79,7 +79,8 @@ variants:
   compose: {task: defects, embeddings: [fasttext, roberta], settings: {unknown: compose}}
   low_rate: {task: classification, embeddings: [none, word2vec, code2vec], settings: {learning_rate: 0.001}}
   last_position: {task: authorship, embeddings: [none], settings: {pooling: last}}
-  by_function: {task: clones, embeddings: [none], options: {split_by: function}}
+  # This split leaves about a third of the training pairs; more epochs keep the number of steps.
+  by_function: {task: clones, embeddings: [none], options: {split_by: function}, settings: {epochs: 11}}
 
 datasets:
   github: {title: GitHub, reader: deepcom, folder: deepcom-part/data}
