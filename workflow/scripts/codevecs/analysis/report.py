@@ -29,14 +29,16 @@ def answer(results: Results) -> list[str]:
         cells = results.gains().query("embedding in @results.pretrained")
         sentences.append(
             f"Of {len(cells)} single comparisons, {(cells['low'] > 0).sum()} show a gain and "
-            f"{(cells['high'] < 0).sum()} a loss that the choice of test examples does not explain."
+            f"{(cells['high'] < 0).sum()} a loss that the choice of test examples does not explain"
+            + (", though the seed may: there was only one." if len(results.study.seeds) == 1 else ".")
         )
     if ranked := friedman(matrix):
         order = ranked.ranks.sort_values()
         close = int((order - order.iloc[0] < ranked.critical_difference).sum()) - 1
         sentences.append(
             f"{results.title(order.index[0])} has the best mean rank, {order.iloc[0]:.1f}; "
-            f"{close} of the other {len(order) - 1} columns cannot be told from it."
+            f"{'none' if not close else 'all' if close == len(order) - 1 else close} of the other "
+            f"{len(order) - 1} columns are within the critical difference of it."
         )
     simple = results.gains("control_tfidf").query("embedding == @MEAN", local_dict={"MEAN": MEAN})
     if len(simple):
