@@ -1,4 +1,4 @@
-"""Run a small study on real code in the current folder, and check that its models learn.
+"""Run a small study on real code with the package in ./site, and check that its models learn.
 
 Usage: real_data.py JDK_SRC_ZIP POJ104_JSONL_XZ
 """
@@ -39,7 +39,7 @@ def main(jdk: str, poj: str) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(row["code"], encoding="utf-8")
     Path("study.json").write_text(json.dumps(STUDY))
-    command = [Path(sys.executable).with_name("codevecs"), "run", "--configfile", "study.json", "--quiet", "rules"]
+    command = ["site/bin/codevecs", "run", "--configfile", "study.json", "--quiet", "rules"]
     subprocess.run([*command, "--show-failed-logs"], check=True)
 
     print(Path("results/real/tables/table3.md").read_text())

@@ -1,9 +1,13 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
 import torch
 from hypothesis import settings
 
 from codevecs.sample.generate import generate
-from studies import snakemake
+from studies import codevecs, copy_project
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("repeatable")
@@ -11,10 +15,22 @@ torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
-def sample(tmp_path_factory):
-    """A folder in which the whole sample study has run."""
+def installed(tmp_path_factory):
+    """A folder that holds the contents of the project's wheel."""
+    source, folder = copy_project(tmp_path_factory.mktemp("source")), tmp_path_factory.mktemp("site")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
+    )
+    shutil.unpack_archive(next(source.glob("dist/*.whl")), folder, "zip")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory, installed):
+    """A folder, empty before, in which the installed package has run the whole sample study."""
     folder = tmp_path_factory.mktemp("sample")
-    snakemake(folder)
+    done = codevecs(folder, "run", "--show-failed-logs", package=installed)
+    assert done.returncode == 0, done.stderr[-6000:]
     return folder
 
 

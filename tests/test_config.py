@@ -24,7 +24,9 @@ QUICK = yaml.safe_load((HOME / "config" / "quick.yaml").read_text())
         ({"embeddings": {"x": {"method": "transformer"}}}, "config.embeddings.x: give exactly one of model, folder."),
         ({"embeddings": {"word2vec": {"start_from": "none"}}}, "config.embeddings.word2vec.start_from: 'none'"),
         ({"embeddings": {"code2vec": {"held_out": "sample/corpus/beta"}}}, "so it is not held out"),
-        ({"datasets": {"oj": {"folder": "poj/x"}}}, "config.datasets.oj.folder: 'poj' is unknown."),
+        ({"datasets": {"oj": {"folder": "poj/x"}}}, "config.datasets.oj.folder: poj/x does not exist."),
+        ({"corpus": {"projects": ["."]}}, "Run from a folder outside it."),
+        ({"only": ["ant"]}, "config.only: 'ant' is unknown."),
         ({"datasets": {"oj": {"folder": "sample/../x"}}}, "must stay inside its source"),
         ({"variants": {"v": {"task": "defects", "settings": {"scal": 1}}}}, "config.variants.v.settings: 'scal'"),
         ({"sources": {"x": {}}}, "config.sources.x: give exactly one of git, url, path, generated."),
@@ -46,7 +48,9 @@ def test_the_sample_does_not_leak_into_a_real_study():
     assert study.rows["oj"].settings["filters"] == 100
 
 
-def test_a_study_can_extend_another():
+def test_a_study_can_extend_another(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "here" / "codexglue").mkdir(parents=True)
     study = load_study({"extends": "quick", "study": "mine", "sources": {"poj104": {"path": "here"}}, "seeds": [1, 2]})
     assert (study.name, study.sources["poj104"], study.rows) == ("mine", {"path": "here"}, load_study(QUICK).rows)
 

@@ -1,5 +1,6 @@
 """Tokens and triples, against a naive Algorithm 1 and on the files that people really have."""
 
+import re
 import shutil
 from collections import Counter
 
@@ -14,7 +15,7 @@ from codevecs.syntax import extract as extraction
 from codevecs.syntax.extract import extract
 from codevecs.syntax.grammars import JAVA_MEMBER
 from codevecs.syntax.members import methods
-from codevecs.syntax.tree import parse
+from codevecs.syntax.tree import MAX_CHARACTERS, MAX_DEPTH, MAX_METHOD_NODES, parse
 from codevecs.syntax.triples import Limits, path_triples
 from plain import context as plain
 
@@ -153,3 +154,18 @@ def test_a_bare_member_gives_its_own_tokens(code):
 def test_c_programs_share_the_tokeniser():
     code = "#include <stdio.h>\nint main() { char c = 'x'; /* no */ printf(\"%d\", 0x1F - N, -1); }"
     assert parse(code, "cpp").tokens() == ["include", "int", "main", "char", "c", "printf", "0x1f", "n", "1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("class A { int x; }" + " " * MAX_CHARACTERS, "characters"),
+        ("class A { int f(int x) { return x" + " + x" * MAX_DEPTH + "; } }", "deep"),
+        ("class A { void f() { " + "g(x);" * (MAX_METHOD_NODES // 4) + " } }", "nodes"),
+    ],
+    ids=["size", "depth", "method"],
+)
+def test_a_file_past_a_limit_is_skipped_and_listed(tmp_path, code, reason):
+    text, _, problems = run(tmp_path, {"=A.java": code, "B.java": "class B {}"})
+    assert (text, problems) == ("class b\n", ["'=A.java"])
+    assert re.search(f"skipped: .*{reason}", (tmp_path / "out" / "problems.csv").read_text())

@@ -204,7 +204,7 @@ def test_an_unknown_leaf_becomes_its_type_and_a_broken_row_stays():
         dataset_of(["void f() {}", "void g() {}"], ["void h() {}", "void ("]), "traversal", settings
     )
     assert "<method_name>" in set(encoded.vocabulary["token"][encoded.arrays["source"][2]])
-    assert (broken, len(encoded.arrays["source"])) == ([3], 4)
+    assert (broken, len(encoded.arrays["source"])) == ([(3, "syntax error at line 1")], 4)
 
 
 def test_leakage(tmp_path):

@@ -34,6 +34,7 @@ FILE = """class Job {
         ("Logger logger = find(); logger.debug(a);", "", True),
         ("each(x -> LOG.info(x));", "each(x -> {});", True),
         ("cleanup(LOG, a); close(b, log);", "cleanup(a); close(b);", False),
+        pytest.param("int sum = a" + " + a" * 3000 + ";", None, False, id="deep"),
         ('report.error(a); getLog(b).info(c); say("LOG.info(x)");', None, False),
     ],
 )

@@ -17,7 +17,7 @@ from codevecs.study.plan import Plan
 from codevecs.study.summaries import FIGURES, Summaries
 from codevecs.tasks.cell import run_cell
 from codevecs.training import loop
-from studies import snakemake
+from studies import codevecs
 
 PLAN = Plan(load_study({}))
 MAIN = [name for name, column in PLAN.study.columns.items() if column.tables]
@@ -39,8 +39,13 @@ def test_every_cell_and_table_is_built(sample, scores):
             assert "not run" not in table
 
 
-def test_a_second_run_does_nothing(sample):
-    assert "Nothing to be done" in snakemake(sample)
+def test_a_second_run_does_nothing(sample, installed):
+    assert "Nothing to be done" in codevecs(sample, "run", package=installed).stderr
+
+
+def test_the_wheel_holds_the_package_once_and_runs_its_own_workflow(sample, installed):
+    assert len(list(installed.rglob("cli.py"))) == 1
+    assert str(installed / "codevecs" / "bundle") in next(sample.glob(".snakemake/log/*")).read_text()
 
 
 @pytest.mark.parametrize("task", ["comments", "authorship", "clones", "classification", "logging", "defects"])
@@ -116,6 +121,6 @@ def test_the_report_is_one_file_in_which_names_stay_text(sample, scores):
     assert set(re.findall(r'(?:src|href)="(data:|.)', page)) == {"data:", "#"}
 
 
-def test_snakemakes_own_report(sample):
-    snakemake(sample, "--report", "provenance.html")
+def test_snakemakes_own_report(sample, installed):
+    codevecs(sample, "run", "--report", "provenance.html", package=installed)
     assert "table3.csv" in (sample / "provenance.html").read_text()

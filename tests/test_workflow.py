@@ -3,19 +3,17 @@
 import os
 import shutil
 import subprocess
-import sys
-import zipfile
 
 import pandas as pd
 import pytest
+from gensim.models import KeyedVectors
 from typer.testing import CliRunner
 
 from codevecs.cli import app
 from codevecs.errors import InputError
 from codevecs.study.config import merge
-from codevecs.study.home import HOME
 from codevecs.study.sources import download
-from studies import planned, snakemake, write_config
+from studies import codevecs, copy_project, planned, snakemake, write_config
 
 RELEASES = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}
 STUDY = {
@@ -33,14 +31,6 @@ STUDY = {
     },
 }
 UPSTREAM = {"get_source", "extract_project", "join_tokens", "make_embedding", "read_dataset", "encode_dataset"}
-
-
-def copy_project(folder):
-    for name in ("workflow", "config", "envs", "profiles"):
-        shutil.copytree(HOME / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("Snakefile", "pyproject.toml", "README.md"):
-        shutil.copy(HOME / name, folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -150,17 +140,26 @@ def test_the_extract_command(tmp_path, sources):
     assert (triples["kind"] == "path").sum() == 30 * 7 * 3
 
 
-def test_a_built_wheel_plans_the_sample_in_an_empty_folder(tmp_path):
-    source = copy_project(tmp_path / "source")
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
+def test_a_mistake_in_the_config_is_one_line(tmp_path):
+    done = codevecs(tmp_path, "run", *write_config(tmp_path, {"tasks": {"clones": {"epoch": 1}}}))
+    assert done.returncode
+    assert done.stderr.splitlines()[1:] == [
+        f"error in {tmp_path / 'study.yaml'}: config.tasks.clones: 'epoch' is unknown. Did you mean 'epochs'?"
+    ]
+
+
+def test_compare_runs_only_the_new_column(small, tmp_path):
+    write_config(small, STUDY)
+    vectors = KeyedVectors.load_word2vec_format(small / "results/small/embeddings/glove.bin", binary=True)
+    vectors.save_word2vec_format(str(tmp_path / "glove.txt.gz"), write_header=False)
+    folder = shutil.copytree(small, tmp_path / "copy")
+    before = {path: path.stat().st_mtime_ns for path in folder.glob("results/small/[ce]*/**/*.json")}
+    done = codevecs(
+        folder, "compare", str(tmp_path / "glove.txt.gz"), "--study", "study.yaml", package=folder / "workflow/scripts"
     )
-    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
-        assert sum(name.endswith("/cli.py") for name in wheel.namelist()) == 1
-        wheel.extractall(tmp_path / "site")
-    (tmp_path / "empty").mkdir()
-    command = [sys.executable, "-c", "from codevecs.cli import main; main()", "run", "--dry-run", "--summary"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    done = subprocess.run(command, cwd=tmp_path / "empty", env=environment, capture_output=True, text=True)
-    assert "results/sample/tables/table5.md" in done.stdout
-    assert str(tmp_path / "site" / "codevecs" / "bundle") in done.stdout + done.stderr
+    assert "How glove.txt.gz compares" in done.stdout, done.stderr
+    assert before == {path: path.stat().st_mtime_ns for path in before}
+    table = pd.read_csv(next(folder.glob("results/small/comparisons/*.csv")), index_col="Dataset")
+    gains = pd.read_csv(small / "results/small/tables/gains.csv", index_col="Dataset")
+    assert table["Gain over none"].tolist() == gains["glove"].tolist()
+    assert set(table["Gain over glove"]) == {"'+0.0 (+0.0, +0.0)"}

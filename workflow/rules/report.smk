@@ -46,3 +46,16 @@ rule write_report:
         job=SUMMARIES.report().params,
     script:
         "../scripts/write_report.py"
+
+
+use rule write_table as write_comparison with:
+    input:
+        unpack(lambda wildcards: SUMMARIES.comparison(wildcards.embedding).inputs),
+    output:
+        md=f"{RESULTS}/comparisons/{{embedding}}.md",
+        csv=report(f"{RESULTS}/comparisons/{{embedding}}.csv", category="Tables"),
+        tex=f"{RESULTS}/comparisons/{{embedding}}.tex",
+    log:
+        f"{RESULTS}/logs/comparisons/{{embedding}}.log",
+    params:
+        job=lambda wildcards: SUMMARIES.comparison(wildcards.embedding).params,

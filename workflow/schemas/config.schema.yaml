@@ -21,6 +21,7 @@ properties:
     default: {}
   seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
   skip: {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
+  only: {<<: *names, minItems: 1, description: The datasets to keep. The others leave the study and its tables.}
   device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$", default: auto}
   threads:
     description: Per job. Embedding training repeats exactly only with one thread.
@@ -38,11 +39,11 @@ properties:
       type: object
       additionalProperties: false
       oneOf: [required: [git], required: [url], required: [path], required: [generated]]
-      dependentRequired: {git: [commit, paths], commit: [git], paths: [git]}
+      dependentRequired: {git: [commit], commit: [git], paths: [git]}
       properties:
         git: {type: string, pattern: "^[^-]"}
         commit: {type: string, pattern: "^[0-9a-f]{40}$"}
-        paths: {type: array, items: {type: string}, minItems: 1, description: Sparse-checkout patterns.}
+        paths: {type: array, items: {type: string}, minItems: 1, description: Sparse-checkout patterns. All files if left out.}
         url: {type: string, pattern: "^https?://", description: One file.}
         path: {type: string, description: A folder or file on this machine.}
         generated: {type: integer, description: The seed of the sample's generator.}
@@ -67,6 +68,7 @@ properties:
         method: {type: string}
         title: {type: string}
         tables: {type: array, items: {type: integer, enum: [3, 4]}, default: [3], description: The tables that show this column.}
+        compare: {type: boolean, description: Build its comparison with the built-in columns. True for `file`.}
         tasks: {<<: *names, description: The tasks on which it runs. All if left out.}
   tasks: {type: object, additionalProperties: {type: object}, default: {}}
   datasets:

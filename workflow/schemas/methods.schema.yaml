@@ -82,6 +82,12 @@ kinds:
       contexts: {<<: *count, default: 200, description: Drawn from a method's paths at each step.}
       max_paths: {<<: *count, default: 911417}
       max_names: {<<: *count, default: 261245}
+  file:
+    description: Vectors in word2vec's text or binary format, or GloVe's, compressed or not.
+    required: [path]
+    properties:
+      path: {type: string, format: source}
+      gensim: {type: boolean, default: false, description: "The file is gensim's own, a pickle, and you trust it."}
   transformer:
     description: The input embeddings of an encoder that has a Hugging Face tokeniser, such as CodeBERT.
     oneOf: [required: [model], required: [folder]]

@@ -1,5 +1,6 @@
 # The registry of dataset readers. Each key of `kinds` names a module of codevecs.datasets.readers.
 # A setting with `format: source` names a source, or a path within one: `promise/bug-data/ant/ant-1.5.csv`.
+# Any other value is a path on this machine.
 shared:
   - &source {type: string, format: source}
   - &seed {type: integer, minimum: 0, default: 1, description: Of the split and of any draw.}
@@ -18,6 +19,35 @@ kinds:
       folder: {<<: *source, description: "Holds JSON Lines files with `code` and `nl`."}
       seed: *seed
       duplicates: {enum: [keep, drop], default: keep, description: Of methods whose tokens are the same.}
+  javadoc:
+    task: comments
+    required: [project]
+    properties:
+      project: *source
+      seed: *seed
+      duplicates: {enum: [keep, drop], default: drop}
+  examples:
+    description: Your own examples, for any task.
+    required: [task, path]
+    properties:
+      task: {enum: [comments, authorship, clones, classification, logging, defects]}
+      path: {<<: *source, description: "A CSV, TSV, JSON Lines or Parquet file, or a folder with a folder per label."}
+      columns:
+        description: Your name for each column, where it is not the same.
+        type: object
+        additionalProperties: false
+        default: {}
+        properties:
+          code: &name {type: string}
+          other_code: *name
+          label: *name
+          split: *name
+          group: *name
+          id: *name
+      positive: {type: [string, number, boolean], description: "The label of a clone, a logged method or a buggy file."}
+      language: {enum: [java, cpp], default: java}
+      seed: *seed
+      split_by: {enum: [pair, function], default: function, description: For clones without a split of their own.}
   code_jam:
     task: authorship
     required: [folder]

@@ -5,6 +5,7 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.encode import encode
+from codevecs.spreadsheet import as_text
 from codevecs.study.job import job
 
 if TYPE_CHECKING:
@@ -14,5 +15,5 @@ with job(snakemake.log[0]):
     dataset = Dataset(pd.read_parquet(snakemake.input.programs), pd.read_parquet(snakemake.input.examples))
     encoded, broken = encode(dataset, snakemake.params.job["view"], snakemake.params.job["settings"])
     encoded.save(Path(snakemake.output.arrays), Path(snakemake.output.vocabulary))
-    pd.DataFrame({"program": broken}).assign(reason="syntax error").to_csv(snakemake.output.problems, index=False)
-    print(f"{len(dataset.programs)} programs, {len(broken)} with syntax errors; {len(encoded.vocabulary)} symbols")
+    pd.DataFrame(broken, columns=["program", "reason"]).map(as_text).to_csv(snakemake.output.problems, index=False)
+    print(f"{len(dataset.programs)} programs, {len(broken)} with problems; {len(encoded.vocabulary)} symbols")

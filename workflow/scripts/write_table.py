@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from codevecs.analysis.caveats import build_table, study_notes
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import FORMATS
+from codevecs.analysis.versus import versus
 from codevecs.study.config import load_study
 from codevecs.study.job import job
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 with job(snakemake.log[0]):
     results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
-    table = build_table(snakemake.wildcards.table, results).with_notes(study_notes(results.study))
+    embedding = snakemake.wildcards.get("embedding")
+    table = versus(results, embedding) if embedding else build_table(snakemake.wildcards.table, results)
+    table = table.with_notes(study_notes(results.study))
     for form, render in FORMATS.items():
         Path(snakemake.output[form]).write_text(render(table), encoding="utf-8")

@@ -1,9 +1,11 @@
 """The `codevecs` command."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -12,6 +14,8 @@ from codevecs.errors import InputError
 from codevecs.study.home import HOME
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Hugging Face encoder's folder or id.")]
+GensimOption = Annotated[bool, typer.Option("--gensim", help="The file is gensim's own, a pickle, and you trust it.")]
 
 
 @app.callback()
@@ -19,18 +23,20 @@ def _about() -> None:
     """Do pre-trained code embeddings help, and which one?"""
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def run(context: typer.Context) -> None:
-    """Run the workflow in the current folder. Every argument goes to Snakemake."""
-    defaults = [
-        "--cores",
-        "all",
+def _snakemake(*arguments: str) -> int:
+    own = [
         "--snakefile",
         str(HOME / "workflow" / "Snakefile"),
         "--workflow-profile",
         str(HOME / "profiles" / "default"),
     ]
-    raise typer.Exit(subprocess.call([sys.executable, "-m", "snakemake", *defaults, *context.args]))
+    return subprocess.call([sys.executable, "-m", "snakemake", "--cores", "all", *own, *arguments])
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(context: typer.Context) -> None:
+    """Run the workflow in the current folder. Every argument goes to Snakemake."""
+    raise typer.Exit(_snakemake(*context.args))
 
 
 @app.command()
@@ -50,7 +56,43 @@ def extract(
     done = extraction.extract(source, out, Limits(max_length, max_width, max_contexts, seed), jobs)
     typer.echo(f"{done.files} files: {done.tokens} tokens and {done.triples} triples, in {out}")
     if done.problems:
-        typer.echo(f"{done.problems} with syntax errors, listed in {out / 'problems.csv'}")
+        typer.echo(f"{done.problems} with syntax errors or past a limit, listed in {out / 'problems.csv'}")
+
+
+@app.command()
+def similar(
+    vectors: VectorsArgument,
+    token: str,
+    count: Annotated[int, typer.Option(min=1, help="How many.")] = 10,
+    gensim: GensimOption = False,
+) -> None:
+    """Print the tokens nearest to TOKEN, nearest first."""
+    from codevecs.embeddings.own import load_vectors
+
+    typer.echo("\n".join(load_vectors(vectors, gensim).similar(token, count)))
+
+
+@app.command()
+def compare(
+    vectors: VectorsArgument,
+    study: Annotated[str, typer.Option(help="sample (generated data), quick, or a config file.")] = "sample",
+    cores: Annotated[str, typer.Option(help="For Snakemake.")] = "all",
+    gensim: GensimOption = False,
+) -> None:
+    """Add VECTORS to a study as a column, run its cells, and print how it compares."""
+    from codevecs.embeddings.own import column_for, column_name, load_vectors
+    from codevecs.study.config import load_study
+
+    name, column = column_name(vectors), column_for(vectors, gensim)
+    config = {"extends": study, "embeddings": {name: {**column, "title": Path(vectors).name, "compare": True}}}
+    table = Path("results", load_study(config).name, "comparisons", f"{name}.md")
+    load_vectors(vectors, gensim)  # a fault in them should show now, and not after the study's other jobs
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "compare.json")
+        path.write_text(json.dumps(config))
+        if failure := _snakemake(str(table), "--cores", cores, "--configfile", str(path), "--quiet", "rules", "host"):
+            raise typer.Exit(failure)
+    typer.echo(f"{table.read_text(encoding='utf-8')}\nSaved as {table}, and as .csv and .tex.")
 
 
 def main() -> None:

@@ -14,6 +14,14 @@ MEAN = "(mean)"  # of the pre-trained columns of Table 3; no embedding can have 
 _COLUMNS = ["dataset", "variant", "embedding", "baseline", "gain", "low", "high", "seed_sd"]
 
 
+def resampled_scores(results: Results, row: Row, cells: pd.DataFrame) -> dict[str, np.ndarray]:
+    """`Bootstrap.scores` of each embedding among `cells`, which share a test set."""
+    parts = cells.groupby("embedding", sort=False)["predictions"]
+    runs = {name: list(map(pd.read_parquet, paths)) for name, paths in parts}
+    bootstrap = Bootstrap(next(iter(runs.values()))[0], METRICS[row.metric], results.study.resamples)
+    return {name: bootstrap.scores(predictions) for name, predictions in runs.items()}
+
+
 def _compare(results: Results, row: Row) -> Iterator[tuple]:
     cells = results.cells[results.cells["dataset"] == row.dataset]
     own = cells[cells["variant"] == row.variant]
@@ -22,11 +30,7 @@ def _compare(results: Results, row: Row) -> Iterator[tuple]:
         own = pd.concat([own, cells[(cells["variant"] == "") & (cells["embedding"] == BASELINE)]])
     if own["embedding"].nunique() < 2:
         return
-    runs = {
-        name: list(map(pd.read_parquet, part["predictions"])) for name, part in own.groupby("embedding", sort=False)
-    }
-    bootstrap = Bootstrap(next(iter(runs.values()))[0], METRICS[row.metric], results.study.resamples)
-    scores = {name: bootstrap.scores(predictions) for name, predictions in runs.items()}
+    scores = resampled_scores(results, row, own)
     pairs = [(name, BASELINE) for name in scores if name != BASELINE]
     if not row.variant and (pretrained := [scores[name] for name in results.pretrained if name in scores]):
         scores[MEAN] = np.mean(pretrained, axis=0)

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
 
+from codevecs.spreadsheet import as_text
+
 NOT_RUN = "not run"
 _PROSE = 40  # characters; a column with longer cells wraps
 
@@ -73,10 +75,9 @@ def to_markdown(table: Table) -> str:
 
 
 def _csv(cell: Cell) -> str:
-    """A spreadsheet would run text that starts like a formula."""
     content = text(cell)
     is_number = isinstance(cell, Figure) and re.fullmatch(r"[-+]?[\d.]+", content)
-    return f"'{content}" if content.startswith(tuple("=+-@")) and not is_number else content
+    return content if is_number else as_text(content)
 
 
 def to_csv(table: Table) -> str:

@@ -17,15 +17,15 @@ def in_training(dataset: Dataset) -> np.ndarray:
     return np.isin(np.arange(len(dataset.programs)), used).astype(np.int64)
 
 
-def encode(dataset: Dataset, view: str, settings: Options) -> tuple[Encoded, list[str]]:
-    """Also gives the ids of the programs that have a syntax error. They stay in the dataset."""
+def encode(dataset: Dataset, view: str, settings: Options) -> tuple[Encoded, list[tuple[str, str]]]:
+    """Also gives the id and the problem of each program that has one. They stay in the dataset."""
     broken = []
 
     def trees() -> Iterator[Tree]:
         for key, code, language in dataset.programs[["id", "code", "language"]].itertuples(index=False):
             tree = parse(code, language)
-            if tree.error_line:
-                broken.append(key)
+            if tree.problem:
+                broken.append((key, tree.problem))
             yield tree
 
     return import_module(f"codevecs.datasets.views.{view}").encode(dataset, trees(), settings), broken

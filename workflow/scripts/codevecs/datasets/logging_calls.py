@@ -78,10 +78,16 @@ class _Cleaner:
 
     def _is_level_test(self, node: Node | None) -> bool:
         """Whether an expression tests log levels and nothing else."""
-        if node is None:
-            return False
-        if node.type in ("parenthesized_expression", "unary_expression", "binary_expression"):
-            return all(self._is_level_test(child) for child in node.named_children)
+        waiting = [node] if node else []
+        while waiting:
+            part = waiting.pop()
+            if part.type in ("parenthesized_expression", "unary_expression", "binary_expression"):
+                waiting += part.named_children
+            elif not self._names_a_level(part):
+                return False
+        return node is not None
+
+    def _names_a_level(self, node: Node) -> bool:
         if node.type == "method_invocation":
             return bool(_LEVEL_TEST.fullmatch(_text(_part(node, "name"))))
         name = _text(_part(node, "field") if node.type == "field_access" else node)

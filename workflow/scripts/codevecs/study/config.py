@@ -22,6 +22,7 @@ class Column:
     method: str
     tables: list[int]
     tasks: list[str]
+    compare: bool
     settings: Settings
 
 
@@ -95,7 +96,13 @@ def load_study(raw: Mapping[str, Any]) -> Study:
     columns = {name: _column(name, entry) for name, entry in config["embeddings"].items()}
     for task in config["tasks"]:
         schema.require_known(task, schema.kinds("tasks"), "config.tasks")
-    rows = [_row(config, columns, name, "", {}) for name in config["datasets"]]
+    for name in config.get("only", []):
+        schema.require_known(name, config["datasets"], "config.only")
+    rows = [_row(config, columns, name, "", {}) for name in config.get("only", config["datasets"])]
+    # What the config says of the datasets and tasks that `only` leaves out no longer applies.
+    gone = {*config["datasets"], *schema.kinds("tasks")} - {name for row in rows for name in (row.dataset, row.task)}
+    config["notes"] = {name: note for name, note in config["notes"].items() if name not in gone}
+    config["skip"] = [name for name in config["skip"] if name not in gone]
     rows.sort(key=lambda row: list(schema.kinds("tasks")).index(row.task))
     for name, variant in config["variants"].items():
         schema.require_known(variant["task"], schema.kinds("tasks"), f"config.variants.{name}.task")
@@ -123,7 +130,10 @@ def _column(name: str, entry: Settings) -> Column:
     tasks = settings.pop("tasks", list(schema.kinds("tasks")))
     for task in tasks:
         schema.require_known(task, schema.kinds("tasks"), f"{place}.tasks")
-    return Column(title, method, tables, tasks, schema.complete(settings, schema.kinds("methods")[method], place))
+    compare = settings.pop("compare", method == "file")
+    return Column(
+        title, method, tables, tasks, compare, schema.complete(settings, schema.kinds("methods")[method], place)
+    )
 
 
 def _row(config: Settings, columns: dict[str, Column], name: str, variant_name: str, variant: Settings) -> Row:
@@ -131,9 +141,9 @@ def _row(config: Settings, columns: dict[str, Column], name: str, variant_name: 
     reader, title = options.pop("reader"), options.pop("title", name)
     schema.require_known(reader, schema.kinds("readers"), f"{place}.reader")
     reader_schema = schema.kinds("readers")[reader]
-    task = reader_schema["task"]
-    task_schema = schema.kinds("tasks")[task]
     options = schema.complete(options, reader_schema, place)
+    task = reader_schema.get("task") or options["task"]
+    task_schema = schema.kinds("tasks")[task]
     settings = schema.complete(config["tasks"].get(task, {}), task_schema, f"config.tasks.{task}")
     if variant:
         place = f"config.variants.{variant_name}"
@@ -150,14 +160,29 @@ def references(settings: Settings, kind: schema.Schema, form: str) -> dict[str, 
 
 
 def project_name(reference: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]+", "+", reference)
+    return re.sub(r"[^A-Za-z0-9_.-]+", "+", reference if reference[:1].isalnum() else f"local{reference}")
+
+
+def local_path(study: Study, reference: str) -> Path | None:
+    """A reference starts with the name of a source, or else is a path on this machine. None for a download."""
+    name, _, inner = reference.partition("/")
+    if name not in study.sources:
+        return Path(reference).expanduser()
+    return Path(study.sources[name]["path"], inner).expanduser() if "path" in study.sources[name] else None
 
 
 def _check_names(study: Study) -> None:
     def check_source(reference: str, place: str) -> None:
-        schema.require_known(reference.partition("/")[0], study.sources, place)
-        if ".." in PurePosixPath(reference).parts:
-            raise InputError(f"{place}: {reference!r} must stay inside its source.")
+        path = local_path(study, reference)
+        if path is None:
+            if ".." in PurePosixPath(reference).parts:
+                raise InputError(f"{place}: {reference!r} must stay inside its source.")
+        elif not path.exists():
+            raise InputError(
+                f"{place}: {path} does not exist. Give a path, which starts from {Path.cwd()}, or a name in `sources`."
+            )
+        elif Path.cwd().is_relative_to(path.resolve()):
+            raise InputError(f"{place}: {path} would take in this run's own downloads. Run from a folder outside it.")
 
     for name in study.notes:
         subjects = ["study", "corpus", *schema.kinds("tasks"), *study.columns, *study.rows]
@@ -166,7 +191,7 @@ def _check_names(study: Study) -> None:
         schema.require_known(name, [*study.columns, *study.rows], "config.skip")
     for project in study.corpus["projects"]:
         check_source(project, "config.corpus.projects")
-    for row in study.rows.values():
+    for row in (row for row in study.rows.values() if row.dataset not in study.skip):
         for key, reference in references(row.options, schema.kinds("readers")[row.reader], "source").items():
             check_source(reference, f"config.datasets.{row.dataset}.{key}")
     for name, column in study.columns.items():

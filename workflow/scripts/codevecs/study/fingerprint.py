@@ -48,5 +48,5 @@ def code_hash(*modules: str) -> str:
 @cache
 def folder_hash(folder: Path) -> str:
     """Of the names, sizes and times of a local source's files. A folder's own time misses edits deeper down."""
-    files = sorted(path for path in folder.rglob("*") if ".git" not in path.parts and path.is_file())
+    files = sorted(path for path in [folder, *folder.rglob("*")] if ".git" not in path.parts and path.is_file())
     return digest([(str(path.relative_to(folder)), path.stat().st_size, path.stat().st_mtime_ns) for path in files])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from codevecs.study import schema
-from codevecs.study.config import Row, Study, project_name, references
+from codevecs.study.config import Row, Study, local_path, project_name, references
 from codevecs.study.fingerprint import code_hash, digest, folder_hash
 
 CONTROL = "control_"
@@ -47,7 +47,8 @@ class Plan:
         ]
 
     def _controls(self, row: Row) -> list[str]:
-        return [CONTROL + name for name, tasks in self.study.controls.items() if row.task in tasks and not row.variant]
+        names = [name for name, tasks in self.study.controls.items() if row.task in tasks and not row.variant]
+        return [CONTROL + name for name in names if name != "metrics" or row.reader == "promise"]
 
     def cell_file(self, cell: Cell, suffix: str = "json") -> str:
         return f"{self.results}/cells/{cell.row.folder}/{cell.embedding}/seed{cell.seed}.{suffix}"
@@ -59,21 +60,19 @@ class Plan:
         columns = self.study.columns
         return [name for name in columns if columns[name].method != "random" and name not in self.study.skip]
 
-    def _source_root(self, name: str) -> str:
-        """Studies share a download only if they pin the same thing."""
-        source = self.study.sources[name]
-        return str(Path(source["path"]).expanduser()) if "path" in source else f"resources/{name}-{digest(source)}"
-
     def _sources(self, wanted: dict[str, str]) -> Job:
-        """Inputs for the sources named, and params that give the path of each within its source."""
-        roots, paths, local = [], {}, {}
+        """Params give each path. A download is also an input; a local path is watched through its hash."""
+        roots, paths, local = set(), {}, {}
         for key, reference in wanted.items():
-            name, _, inner = reference.partition("/")
-            roots.append(self._source_root(name))
-            paths[key] = str(Path(roots[-1], inner))
-            if "path" in self.study.sources[name]:
-                local[key] = folder_hash(Path(paths[key]))
-        return Job({"sources": sorted(set(roots))}, {"files": paths, "local": local})
+            if path := local_path(self.study, reference):
+                paths[key], local[key] = str(path), folder_hash(path)
+            else:
+                name, _, inner = reference.partition("/")
+                # Studies share a download only if they pin the same thing.
+                root = f"resources/{name}-{digest(self.study.sources[name])}"
+                roots.add(root)
+                paths[key] = str(Path(root, inner))
+        return Job({"sources": sorted(roots)}, {"files": paths, "local": local})
 
     def source(self, name: str) -> Job:
         source = self.study.sources[name]
@@ -124,7 +123,7 @@ class Plan:
     def dataset(self, folder: str) -> Job:
         row = self.study.rows[folder]
         job = self._sources(references(row.options, schema.kinds("readers")[row.reader], "source"))
-        code = code_hash(f"datasets.readers.{row.reader}")
+        code = code_hash("datasets.read", f"datasets.readers.{row.reader}")
         return Job(job.inputs, job.params | {"reader": row.reader, "options": row.options, "code": code})
 
     def encoding(self, folder: str) -> Job:

@@ -34,7 +34,7 @@ def _checkout(source: Mapping[str, Any], out: Path) -> None:
     for command in (
         ["init"],
         ["remote", "add", "origin", source["git"]],
-        ["sparse-checkout", "set", "--no-cone", "--", *source["paths"]],
+        ["sparse-checkout", "set", "--no-cone", "--", *source.get("paths", ["/*"])],
         ["fetch", "--depth", "1", "--filter=blob:none", "origin", source["commit"]],
         ["-c", "core.autocrlf=false", "checkout", "FETCH_HEAD"],
     ):

@@ -81,6 +81,11 @@ class Summaries:
         }
         return self._job(TABLES[name], "caveats", **self._cells(wanted.get(name, lambda cell: self._shown_in(cell, 3))))
 
+    def comparison(self, embedding: str) -> Job:
+        built_in = [name for name, column in self.study.columns.items() if 3 in column.tables and not column.compare]
+        cells = self._cells(lambda cell: cell.embedding in (embedding, *built_in) and not cell.row.variant)
+        return self._job("versus", "caveats", **cells)
+
     def figures(self) -> Job:
         return self._job("figures", **self._cells(), **self._result("intervals"), embeddings=self._embeddings("json"))
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from codevecs.errors import InputError
+from codevecs.spreadsheet import as_text
 from codevecs.syntax.files import java_files
 from codevecs.syntax.members import methods
 from codevecs.syntax.tree import parse
@@ -78,7 +79,9 @@ def _extract(source: Path, work: Path, limits: Limits, jobs: int) -> Summary:
             summary.triples += shard.triples
             summary.problems += len(shard.problems)
     if not summary.tokens:
-        raise InputError(f"{source} holds no Java code: {summary.files} .java files were found, and no token.")
+        raise InputError(
+            f"{source} holds no Java code: {summary.files} .java files, {summary.problems} of them unusable."
+        )
     # Whether a callee belongs to the project is known only now that every shard has been read.
     for pending in sorted(work.glob("links-*.json")):
         calls, references = json.loads(pending.read_text())
@@ -144,9 +147,5 @@ def _shard(number: int, files: Files, work: Path, limits: Limits) -> _Shard:
         tokens=sum(map(len, texts)),
         triples=len(paths),
         defined={method.name for _, method in flat if not method.is_constructor},
-        problems=[
-            (name, f"syntax error at line {tree.error_line}")
-            for name, tree in zip(names, trees, strict=True)
-            if tree.error_line
-        ],
+        problems=[(as_text(name), tree.problem) for name, tree in zip(names, trees, strict=True) if tree.problem],
     )

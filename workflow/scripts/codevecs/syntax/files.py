@@ -3,10 +3,13 @@
 import io
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from codevecs.errors import InputError
+from codevecs.syntax.tree import MAX_CHARACTERS
 
 
 def decode(raw: bytes) -> str:
@@ -22,26 +25,28 @@ def _is_java(name: str) -> bool:
 def java_files(source: Path) -> Iterator[tuple[str, str]]:
     """Each file's name within `source`, and its text, in a fixed order. Archives are read without unpacking."""
     try:
-        for name, raw in _members(source):
-            yield name, decode(raw)
-    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
+        for name, file in _members(source):
+            with file:
+                # Enough to show that a file is over the limit, whatever its characters are.
+                yield name, decode(file.read(4 * MAX_CHARACTERS + 8))
+    except (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{source} cannot be read: {error}") from error
 
 
-def _members(source: Path) -> Iterator[tuple[str, bytes]]:
+def _members(source: Path) -> Iterator[tuple[str, IO[bytes]]]:
     if source.is_dir():
         for path in sorted(path for path in source.rglob("*") if _is_java(path.name) and path.is_file()):
-            yield path.relative_to(source).as_posix(), path.read_bytes()
+            yield path.relative_to(source).as_posix(), path.open("rb")
     elif _is_java(source.name):
-        yield source.name, source.read_bytes()
+        yield source.name, source.open("rb")
     elif tarfile.is_tarfile(source):
         with tarfile.open(source) as tar:
             for member in tar:
                 if member.isfile() and _is_java(member.name) and (content := tar.extractfile(member)):
-                    yield member.name, content.read()
+                    yield member.name, content
     elif zipfile.is_zipfile(source):
         with zipfile.ZipFile(source) as archive:
             for name in sorted(filter(_is_java, archive.namelist())):
-                yield name, archive.read(name)
+                yield name, archive.open(name)
     else:
         raise InputError(f"{source} is not a folder, a .java file, or a whole zip or tar archive.")

@@ -10,6 +10,11 @@ METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_c
 METHOD_NAME = "method_name"
 _PREFIXES = "@#+- \t"  # punctuation that a grammar joins to a token: `@interface`, `# define`, `-1`
 
+# Above what real code has. Past them, code is skipped and listed.
+MAX_CHARACTERS = 10_000_000
+MAX_DEPTH = 20_000
+MAX_METHOD_NODES = 200_000
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
@@ -18,7 +23,7 @@ class Tree:
     labels: list[str]
     ends: list[int]
     spellings: list[str]  # a leaf's text in its original case; "" for an inner node
-    error_line: int | None  # where the first syntax error is
+    problem: str | None = None  # where the first syntax error is, or why the tree was left empty
 
     def children(self, node: int) -> list[int]:
         found, child = [], node + 1
@@ -37,6 +42,8 @@ class Tree:
 
 def parse(code: str, language: str = "java", lines: set[int] | None = None) -> Tree:
     """Parse `code`. If `lines` is given, the numbers of the lines that hold a token are added to it."""
+    if len(code) > MAX_CHARACTERS:
+        return _skipped(f"over {MAX_CHARACTERS:,} characters")
     source, root = concrete_tree(code, language)
     kinds = grammar(language).kinds
     labels, ends, spellings, open_nodes = [root.type], [1], [""], [0]
@@ -51,6 +58,8 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
         role, label = kinds[node.kind_id]
         if role is kept:
             if down():
+                if len(open_nodes) > MAX_DEPTH:
+                    return _skipped(f"nested over {MAX_DEPTH:,} deep")
                 open_nodes.append(len(labels))
                 labels.append(label)
                 ends.append(0)
@@ -74,12 +83,20 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
                 del labels[closed], ends[closed], spellings[closed]
             else:
                 ends[closed] = len(labels)
+    if len(labels) > MAX_METHOD_NODES and any(
+        label in METHODS and ends[start] - start > MAX_METHOD_NODES for start, label in enumerate(labels)
+    ):
+        return _skipped(f"a method has over {MAX_METHOD_NODES:,} nodes")
     return Tree(labels, ends, spellings, _first_error(root))
 
 
-def _first_error(node: Node) -> int | None:
+def _skipped(reason: str) -> Tree:
+    return Tree(["program"], [1], [""], f"skipped: {reason}")
+
+
+def _first_error(node: Node) -> str | None:
     if not node.has_error:
         return None
     while broken := next((child for child in node.children if child.has_error), None):
         node = broken
-    return node.start_point[0] + 1
+    return f"syntax error at line {node.start_point[0] + 1}"

@@ -1,64 +1,14 @@
-"""DeepCom's methods and comments, with the filters of Kang et al. (2019)."""
+"""DeepCom's methods and comments, as JSON Lines."""
 
-import html
-import json
-import re
-from collections.abc import Iterator
-from pathlib import Path
-
-import pandas as pd
-
-from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
-from codevecs.errors import InputError
-from codevecs.syntax.files import decode
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.members import methods
-from codevecs.syntax.tree import Tree, parse
-
-_MAX_PIECES = 100  # of the code, split at spaces
-
-
-def first_sentence(comment: str) -> list[str]:
-    """Its lower-cased words and punctuation, without HTML."""
-    text = html.unescape(re.sub(r"<[^<>]*>", " ", comment))
-    return re.findall(r"\w+|[^\w\s]", re.split(r"(?<=\.)\s", text.strip(), maxsplit=1)[0].lower())
-
-
-def _is_worth_describing(tree: Tree) -> bool:
-    """Not a constructor, a test, or a getter or setter of one statement."""
-    found = methods(tree)
-    if not found or found[0].is_constructor:
-        return False
-    name = found[0].name
-    bodies = [child for child in tree.children(found[0].node) if tree.labels[child] == "block"]
-    statements = sum(len(tree.children(body)) for body in bodies)
-    return not (
-        name.startswith("test") or name.endswith("Test") or (name.startswith(("get", "set")) and statements <= 1)
-    )
-
-
-def _lines(folder: Path) -> Iterator[tuple[str, str, str]]:
-    for path in sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".jsonl")):
-        for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1):
-            if line.strip():
-                try:
-                    row = json.loads(line)
-                    yield f"{path.relative_to(folder).as_posix()}:{number}", row["code"], row["nl"]
-                except (ValueError, KeyError, TypeError) as error:
-                    raise InputError(f"{path}, line {number}: expected a JSON object with `code` and `nl`.") from error
+from codevecs.datasets.comments import comment_dataset
+from codevecs.datasets.dataset import Dataset, Files, Options
+from codevecs.datasets.tables import read_json_lines
 
 
 def read(files: Files, options: Options) -> Dataset:
-    rows, listed = [], 0
-    for key, code, comment in _lines(files["folder"]):
-        listed += 1
-        words = first_sentence(comment)
-        if sum(word[0].isalnum() for word in words) > 1 and len(code.split()) <= _MAX_PIECES:
-            tree = parse(code, JAVA_MEMBER)
-            if _is_worth_describing(tree):
-                rows.append((key, code, " ".join(words), " ".join(tree.tokens())))
-    frame = pd.DataFrame(rows, columns=["id", "code", "label", "tokens"])
-    if options["duplicates"] == "drop":
-        frame = frame.drop_duplicates("tokens")
-    frame = frame.assign(group=frame["id"], split=split_groups(frame["id"], (8, 1, 1), options["seed"]))
-    return Dataset.of_programs(frame.drop(columns="tokens"), JAVA_MEMBER, {"pairs_listed": listed})
+    folder, candidates = files["folder"], []
+    for path in sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".jsonl")):
+        for line, code, comment in read_json_lines(path, ["code", "nl"])[["code", "nl"]].itertuples():
+            key = f"{path.relative_to(folder).as_posix()}:{line}"
+            candidates.append((key, code, comment, key))
+    return comment_dataset(candidates, options)

@@ -1,44 +1,27 @@
 """PROMISE defect labels, matched to the source of two releases: one to train on, and the next to test on."""
 
-import csv
-import io
 from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
 
 from codevecs.datasets.dataset import Dataset, Files, Options
+from codevecs.datasets.tables import read_table
 from codevecs.errors import InputError
-from codevecs.syntax.files import decode, java_files
-
-
-def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, which is the first row with `name` and `bug`, and the rows below it with their line numbers."""
-    text = decode(path.read_bytes())
-    for separator in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=separator)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-        for place, (_, row) in enumerate(rows):
-            header = [cell.lower() for cell in row]
-            if {"name", "bug"} <= set(header):
-                return header, rows[place + 1 :]
-    raise InputError(f"{path} has no header row with the columns `name` and `bug`, or is not saved as UTF-8.")
+from codevecs.syntax.files import java_files
 
 
 def read_labels(path: Path) -> pd.DataFrame:
     """`name`, `label` and a `metric_*` column for each code metric."""
-    header, rows = _table(path)
+    table = read_table(path, ["name", "bug"])
     # Some copies start with a project's `name` and `version`; the class is the last `name`.
-    name = len(header) - 1 - header[::-1].index("name")
-    numeric = [place for place in range(len(header)) if header[place] not in ("name", "version", "")]
-    records = []
-    for line, row in rows:
-        try:
-            records.append([row[name], *(float(row[place]) for place in numeric)])
-        except (ValueError, IndexError) as error:
-            raise InputError(f"{path}, line {line}: expected a class and {len(numeric)} numbers ({error}).") from error
-    frame = pd.DataFrame(records, columns=["name", *(f"metric_{header[place]}" for place in numeric)])
-    return frame.assign(label=(frame["metric_bug"] > 0).astype(int)).drop(columns="metric_bug")
+    table = table.loc[:, ~table.columns.duplicated(keep="last")]
+    texts = table.drop(columns=["name", "version", ""], errors="ignore")
+    numbers = texts.apply(pd.to_numeric, errors="coerce").astype(float)
+    for line, column in numbers.isna().stack().loc[lambda bad: bad].index[:1]:
+        raise InputError(f"{path}, line {line}: `{column}` is {texts.at[line, column]!r}. Write a number, such as 1.5.")
+    metrics = numbers.drop(columns="bug").add_prefix("metric_")
+    return pd.concat([table["name"], metrics], axis=1).assign(label=(numbers["bug"] > 0).astype(int))
 
 
 def _release(labels: Path, source: Path, split: str) -> tuple[pd.DataFrame, list[str]]:
