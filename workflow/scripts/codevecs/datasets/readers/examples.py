@@ -54,7 +54,11 @@ def _from_folders(folder: Path) -> pd.DataFrame:
 
 def _truth(label: str) -> int | None:
     """A count of defects is positive from 1."""
-    return int(float(label) > 0) if re.fullmatch(r"\d+(\.0*)?", label) else _TRUTHS.get(label.lower())
+    try:
+        count = float(label)
+    except ValueError:
+        return _TRUTHS.get(label.lower())
+    return int(count > 0) if count >= 0 and count.is_integer() else None
 
 
 def _labels(rows: pd.DataFrame, options: Options, refuse: Callable[[pd.Series, str, str], None]) -> pd.Series:
