@@ -6,4 +6,23 @@ dependencies:
   - git
   - pip
   - pip:
-      - -r requirements.txt
+      - gensim==4.4.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pyarrow==27.0.0
+      - pyyaml==6.0.5
+      - sacrebleu==2.6.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - smart-open==7.7.1
+      - tokenizers==0.23.3
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - transformers==5.27.1
+      - tree-sitter==0.27.0
+      - tree-sitter-cpp==0.23.4
+      - tree-sitter-java==0.23.5

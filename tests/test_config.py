@@ -76,3 +76,8 @@ def test_numbers_that_arrive_as_text():
     )
     assert study.seeds == [1, 2]
     assert (study.rows["ant-1.5-1.6"].settings["scale"], study.rows["bcb"].settings["learning_rate"]) == (True, 0.001)
+
+
+def test_the_conda_environment_has_the_pinned_versions():
+    packages = yaml.safe_load((HOME / "envs" / "codevecs.yaml").read_text())["dependencies"][-1]["pip"]
+    assert set(packages) <= set((HOME / "envs" / "requirements.txt").read_text().split())

@@ -6,10 +6,14 @@ import pytest
 
 from codevecs.controls import ids
 from codevecs.controls.empty_blocks import has_empty_block
+from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.encode import encode
 from codevecs.datasets.pairs import pair_dataset
 from codevecs.syntax.grammars import JAVA_MEMBER
 from codevecs.tasks.base import Trial
+from codevecs.tasks.defects import compose
+
+IDF = 1 + np.log(3 / 2)
 
 
 def ids_score(split_by):
@@ -39,3 +43,15 @@ def test_ids_solve_a_split_by_pair_and_not_one_by_function():
 )
 def test_empty_blocks(body, expected):
     assert has_empty_block(f"void f() {{ {body} }}", JAVA_MEMBER) == expected
+
+
+@pytest.mark.parametrize(
+    ("composition", "expected"),
+    [("sum", 12), ("mean", 4), ("tfidf_sum", 2 + 10 * IDF), ("tfidf_mean", (2 + 10 * IDF) / (2 + IDF))],
+)
+def test_compositions(composition, expected):
+    """`int` is 1 and in both training files; `a` is 10 and in one. The test file counts for nothing."""
+    rows = pd.DataFrame({"id": list("xyz"), "code": ["int a; int", "int", "a"], "split": ["train", "train", "test"]})
+    data, _ = encode(Dataset.of_programs(rows, "java", {}), "bag", {})
+    vectors = data.vocabulary["token"].map({"int": 1, "a": 10}).fillna(0).to_numpy()[:, None]
+    assert compose(Trial(data, vectors, {"composition": composition}, "f1", 1))[0, 0] == pytest.approx(expected)

@@ -1,36 +1,24 @@
 """TF-IDF weights of what the task's model sees: a linear model on them or, for comments, the nearest neighbour."""
 
-import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import LinearSVC
 
 from codevecs.study.encoded import Encoded
-from codevecs.study.ragged import Ragged
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.linear import logistic_regression
+from codevecs.tasks.linear import count_matrix, logistic_regression, tfidf
 
 
-def _counts(rows: Ragged, width: int) -> sparse.csr_matrix:
-    counts = sparse.csr_matrix((np.ones(len(rows.values)), rows.values, rows.offsets), (len(rows), width), copy=True)
-    counts.sum_duplicates()
-    return counts
-
-
-def _weights(data: Encoded) -> sparse.csr_matrix:
-    """A row for each program. Document frequencies come from the training programs alone."""
+def _counts(data: Encoded) -> sparse.csr_matrix:
+    """Of each program's symbols, in whichever view the task has."""
     arrays, symbols = data.arrays, len(data.vocabulary)
     if "nodes" in arrays:
-        counts = _counts(arrays["programs"], len(arrays["nodes"])) @ _counts(arrays["nodes"], symbols)
-    else:
-        counts = _counts(arrays["source" if "source" in arrays else "tokens"], symbols)
-    training = np.unique(data.examples.iloc[data.split("train")].filter(["program", "other"]))
-    return TfidfTransformer(sublinear_tf=True).fit(counts[training]).transform(counts)
+        return count_matrix(arrays["programs"], len(arrays["nodes"])) @ count_matrix(arrays["nodes"], symbols)
+    return count_matrix(arrays["source" if "source" in arrays else "tokens"], symbols)
 
 
 def run(trial: Trial) -> Outcome:
-    examples, weights = trial.data.examples, _weights(trial.data)
+    examples, weights = trial.data.examples, tfidf(_counts(trial.data), trial.data, sublinear_tf=True)
     features = weights[examples["program"].to_numpy()]
     if "other" in examples:
         other = weights[examples["other"].to_numpy()]

@@ -3,12 +3,15 @@
 import numpy as np
 
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.linear import logistic_regression, tfidf, token_counts
+from codevecs.tasks.linear import count_matrix, logistic_regression, tfidf
 
 
 def compose(trial: Trial) -> np.ndarray:
-    composition = trial.settings["composition"]
-    weights = tfidf(trial.data, normalise=False) if composition.startswith("tfidf") else token_counts(trial.data)
+    composition, data = trial.settings["composition"], trial.data
+    counts = count_matrix(data.arrays["tokens"], len(data.vocabulary))
+    weights = (tfidf(counts, data, norm=None) if composition.startswith("tfidf") else counts)[
+        data.examples["program"].to_numpy()
+    ]
     sums = weights @ trial.rows
     return sums / np.asarray(weights.sum(axis=1)) if composition.endswith("mean") else sums
 

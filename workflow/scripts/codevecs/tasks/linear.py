@@ -1,5 +1,7 @@
 """Token counts and logistic regression, for the defect task and the baselines."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -7,22 +9,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from codevecs.study.encoded import Encoded
+from codevecs.study.ragged import Ragged
 from codevecs.tasks.base import Outcome, Trial
 
 
-def token_counts(data: Encoded) -> sparse.csr_matrix:
-    """A row for each example."""
-    tokens = data.arrays["tokens"].take(data.examples["program"].to_numpy())
-    shape = len(tokens), len(data.vocabulary)
-    counts = sparse.csr_matrix((np.ones(len(tokens.values)), tokens.values, tokens.offsets), shape)
+def count_matrix(rows: Ragged, width: int) -> sparse.csr_matrix:
+    counts = sparse.csr_matrix((np.ones(len(rows.values)), rows.values, rows.offsets), (len(rows), width), copy=True)
     counts.sum_duplicates()
     return counts
 
 
-def tfidf(data: Encoded, normalise: bool) -> sparse.csr_matrix:
-    """Document frequencies come from the training examples alone."""
-    counts = token_counts(data)
-    return TfidfTransformer(norm="l2" if normalise else None).fit(counts[data.split("train")]).transform(counts)
+def tfidf(counts: sparse.csr_matrix, data: Encoded, **options: Any) -> sparse.csr_matrix:
+    """`counts` has a row for each program. Document frequencies come from the training programs alone."""
+    training = np.unique(data.examples.iloc[data.split("train")].filter(["program", "other"]))
+    return TfidfTransformer(**options).fit(counts[training]).transform(counts)
 
 
 def logistic_regression(trial: Trial, features: np.ndarray, balanced: bool, scale: bool) -> Outcome:
