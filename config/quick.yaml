@@ -7,7 +7,7 @@ notes:
   gcj: Authorship uses Code Jam 2020, not 2008-2017.
   bcb: BCB has 40% of the published non-clones.
   ojclone: OJClone lays the published pairs over other programs of the same classes.
-  logging: The logging datasets are rebuilt from the five projects' sources.
+  logging: Logging examples are derived from source, since the paper's own are not public.
   defects: The paper does not state its class weights for defects; ours are balanced.
   roberta: RoBERTa is not a code model. It has CodeBERT's vocabulary and shape, and is a control for it.
 

@@ -117,3 +117,10 @@ def test_two_differing_pairs_are_no_evidence():
     bootstrap = Bootstrap(frame, METRICS["accuracy"], 1000)
     better, worse = (bootstrap.scores([frame.assign(prediction=frame.index >= wrong)]) for wrong in (0, 2))
     assert interval(better - worse)[:2] == (2.5, 0)
+
+
+def test_a_test_set_of_few_files_gets_no_interval():
+    frame = pd.DataFrame({"group": np.arange(90) % 9, "label": 1})
+    bootstrap = Bootstrap(frame, METRICS["accuracy"], 100)
+    better, worse = (bootstrap.scores([frame.assign(prediction=guess)]) for guess in (1, 0))
+    np.testing.assert_array_equal(interval(better - worse), [100, np.nan, np.nan])

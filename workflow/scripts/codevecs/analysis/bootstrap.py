@@ -8,6 +8,7 @@ import pandas as pd
 from codevecs.study.metrics import Metric
 
 LEVEL = 0.95
+MIN_UNITS = 10  # with fewer, resampling says too little about other test sets to give an interval
 
 
 def _draws(size: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
@@ -25,6 +26,7 @@ class Bootstrap:
         self.metric, rng = metric, np.random.default_rng(seed)
         units = examples.filter(["group", "other_group"]).to_numpy()
         codes, distinct = pd.factorize(units.ravel())
+        self._enough = len(distinct) >= MIN_UNITS
         # A pair is in a resample once for each combination of its two functions' copies.
         counts = _draws(len(distinct), resamples, rng)
         self._weights = [np.prod([counts[:, side] for side in codes.reshape(units.shape).T], axis=0)]
@@ -37,7 +39,10 @@ class Bootstrap:
         for counts in map(self.metric.counts, predictions):
             sums = [np.vstack([counts.sum(axis=0), weights @ counts.astype(np.float32)]) for weights in self._weights]
             runs.append([[self.metric.from_sums(row) for row in part] for part in sums])
-        return np.mean(runs, axis=0)
+        means = np.mean(runs, axis=0)
+        if not self._enough:
+            means[:, 1:] = np.nan
+        return means
 
 
 def interval(differences: np.ndarray) -> tuple[float, float, float]:

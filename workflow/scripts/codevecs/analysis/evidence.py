@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from codevecs.analysis.bootstrap import MIN_UNITS
 from codevecs.analysis.ranks import against, blocks, friedman
 from codevecs.analysis.results import BASELINE, CONTROL_TITLES, Results, task_title
 from codevecs.analysis.scores import scores
@@ -11,13 +12,14 @@ from codevecs.study.metrics import METRICS
 
 INTERVAL_NOTE = (
     "Intervals are 95% paired bootstrap intervals. They cover the choice of test examples, not the seed or the "
-    "training set, and are not corrected for their number: about 1 in 20 excludes zero by chance."
+    "training set, and are not corrected for their number: about 1 in 20 excludes zero by chance. "
+    f"A test set of under {MIN_UNITS} files, authors or programs has too few for one."
 )
 
 
 def describe(gain: pd.Series) -> str:
     middle, low, high = (figure(gain[key], sign="+").text for key in ("gain", "low", "high"))
-    return f"{middle} ({low}, {high})"
+    return f"{middle} (too few)" if np.isnan(gain["low"]) else f"{middle} ({low}, {high})"
 
 
 def side(gain: pd.Series) -> int:

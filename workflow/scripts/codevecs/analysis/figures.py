@@ -55,7 +55,7 @@ def _gain_grids(results: Results) -> list[pd.DataFrame]:
         found[key].unstack().reindex(results.task_of.index, columns=results.pretrained)
         for key in ("gain", "low", "high")
     ]
-    return [grid.dropna(how="all").astype(float) for grid in grids]
+    return [grid[grids[0].notna().any(axis=1)].astype(float) for grid in grids]
 
 
 def gains(results: Results) -> Figure | None:
