@@ -90,7 +90,7 @@ def variants(results: Results) -> Table:
         task = task_title(results.task_of[changed.loc[changed["variant"] == variant, "dataset"].iloc[0]])
         for title, values, changes in zip(titles, matrix.to_numpy(), change.to_numpy(), strict=True):
             rows.append([variant, task, title, *map(with_change, values, changes)])
-    note = "In brackets is the change from Table 3's cell. A variant with a stricter split has other training and test sets."
+    note = "In brackets is the change from Table 3's cell. A stricter split has other training and test sets."
     return Table("Other settings", ["Variant", "Task", "Dataset", *map(results.title, columns)], rows, [note])
 
 
