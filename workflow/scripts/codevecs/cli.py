@@ -13,14 +13,14 @@ import typer
 from codevecs.errors import InputError
 from codevecs.study.home import HOME
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="Do pre-trained code embeddings help, and which one?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
 VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Hugging Face encoder's folder or id.")]
 GensimOption = Annotated[bool, typer.Option("--gensim", help="The file is gensim's own, a pickle, and you trust it.")]
-
-
-@app.callback()
-def _about() -> None:
-    """Do pre-trained code embeddings help, and which one?"""
 
 
 def _snakemake(*arguments: str) -> int:

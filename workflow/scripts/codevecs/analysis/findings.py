@@ -37,7 +37,7 @@ def _embeddings_help(results: Results) -> Evidence:
                 + (f", and {', '.join(behind)} worse." if behind else ".")
             )
             sides = sides or [test.side for test in tests.values()]
-    cells = results.gains().query("embedding in @results.pretrained")
+    cells = results.pretrained_gains()
     if len(cells):
         above, below = (cells["low"] > 0).sum(), (cells["high"] < 0).sum()
         sentences.append(f"Of {len(cells)} cells, {above} have an interval above zero and {below} below.")
@@ -58,7 +58,7 @@ def _baselines_lose(results: Results) -> Evidence:
 
 
 def _gains_are_small(results: Results) -> Evidence:
-    cells = results.gains().query("embedding in @results.pretrained")
+    cells = results.pretrained_gains()
     if cells.empty:
         return [], NOT_RUN
     by_dataset = cells.groupby("dataset", sort=False)[["low", "high"]].max()
@@ -74,7 +74,8 @@ def _gains_are_small(results: Results) -> Evidence:
 
 def _mean_is_best(results: Results) -> Evidence:
     family = {}
-    for row in results.study.rows.values():
+    # One row stands for each variant, since the matrices below have all of its datasets.
+    for row in {row.variant: row for row in results.study.rows.values()}.values():
         base = results.study.rows[row.dataset]
         if results.study.changes(row) == ["composition"]:
             names = [name for name in row.embeddings if name != BASELINE]

@@ -25,7 +25,7 @@ def resampled_scores(results: Results, row: Row, cells: pd.DataFrame) -> dict[st
 def _compare(results: Results, row: Row) -> Iterator[tuple]:
     cells = results.cells[results.cells["dataset"] == row.dataset]
     own = cells[cells["variant"] == row.variant]
-    if BASELINE not in set(own["embedding"]) and row.options == results.study.rows[row.dataset].options:
+    if BASELINE not in set(own["embedding"]) and results.study.shares_examples(row):
         # The test set is Table 3's, so its `none` serves.
         own = pd.concat([own, cells[(cells["variant"] == "") & (cells["embedding"] == BASELINE)]])
     if own["embedding"].nunique() < 2:

@@ -26,7 +26,7 @@ def answer(results: Results) -> list[str]:
             f"Across {len(matrix.dropna(how='all'))} datasets, {who} significantly better than starting from random "
             "vectors (Wilcoxon's test, with Holm's correction)."
         )
-        cells = results.gains().query("embedding in @results.pretrained")
+        cells = results.pretrained_gains()
         sentences.append(
             f"Of {len(cells)} single comparisons, {(cells['low'] > 0).sum()} show a gain and "
             f"{(cells['high'] < 0).sum()} a loss that the choice of test examples does not explain"

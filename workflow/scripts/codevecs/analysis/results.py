@@ -85,3 +85,7 @@ class Results:
         """The intervals of Table 3's rows against one baseline, by dataset and embedding."""
         chosen = self.intervals[(self.intervals["variant"] == "") & (self.intervals["baseline"] == baseline)]
         return chosen.set_index(["dataset", "embedding"])
+
+    def pretrained_gains(self) -> pd.DataFrame:
+        gains = self.gains()
+        return gains[gains.index.isin(self.pretrained, level="embedding")]

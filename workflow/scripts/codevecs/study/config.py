@@ -61,6 +61,10 @@ class Study:
     resamples: int
     probes: list[str]
 
+    def shares_examples(self, row: Row) -> bool:
+        """A variant has its dataset's own examples and split unless it changes how they are read."""
+        return row.options == self.rows[row.dataset].options
+
     def changes(self, row: Row) -> list[str]:
         """The task's settings that a variant changes."""
         return [key for key, value in row.settings.items() if value != self.rows[row.dataset].settings[key]]

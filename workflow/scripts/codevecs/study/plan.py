@@ -108,13 +108,10 @@ class Plan:
         return Job(inputs, job.params | {"method": column.method, "settings": column.settings, "code": code})
 
     def _examples_folder(self, row: Row) -> str:
-        """A variant shares its dataset's examples unless it changes how they are read."""
-        same = row.options == self.study.rows[row.dataset].options
-        return f"{self.results}/datasets/{row.dataset if same else row.folder}"
+        return f"{self.results}/datasets/{row.dataset if self.study.shares_examples(row) else row.folder}"
 
     def _encoding_folder(self, row: Row) -> str:
-        base = self.study.rows[row.dataset]
-        same = (row.options, row.settings["encoding"]) == (base.options, base.settings["encoding"])
+        same = self.study.shares_examples(row) and "encoding" not in self.study.changes(row)
         return f"{self.results}/datasets/{row.dataset if same else row.folder}"
 
     def examples_files(self, row: Row) -> dict[str, str | list[str]]:

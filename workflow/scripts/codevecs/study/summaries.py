@@ -96,7 +96,7 @@ class Summaries:
     def split_rows(self) -> list[Row]:
         """The rows that run, and that have a split of their own."""
         rows = {cell.row.folder: cell.row for cell in self.plan.cells()}
-        return [row for row in rows.values() if not row.variant or row.options != self.study.rows[row.dataset].options]
+        return [row for row in rows.values() if not row.variant or not self.study.shares_examples(row)]
 
     def leakage(self) -> Job:
         rows = self.split_rows()
