@@ -81,3 +81,10 @@ def test_numbers_that_arrive_as_text():
 def test_the_conda_environment_has_the_pinned_versions():
     packages = yaml.safe_load((HOME / "envs" / "codevecs.yaml").read_text())["dependencies"][-1]["pip"]
     assert set(packages) <= set((HOME / "envs" / "requirements.txt").read_text().split())
+
+
+def test_projects_whose_names_differ_only_in_odd_characters_stay_apart(tmp_path):
+    projects = [tmp_path / name for name in ("倉庫", "会計", "a b", "a+b")]
+    for project in projects:
+        project.mkdir()
+    assert len(set(Plan(load_study({"corpus": {"projects": list(map(str, projects))}})).corpus())) == 4

@@ -10,6 +10,7 @@ import yaml
 
 from codevecs.errors import InputError
 from codevecs.study import schema
+from codevecs.study.fingerprint import digest
 from codevecs.study.home import HOME
 
 Settings = dict[str, Any]
@@ -164,7 +165,9 @@ def references(settings: Settings, kind: schema.Schema, form: str) -> dict[str, 
 
 
 def project_name(reference: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_.-]+", "+", reference if reference[:1].isalnum() else f"local{reference}")
+    """A folder name that no other reference has."""
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "+", reference).lstrip(".+")
+    return name if name == reference else f"{name}-{digest(reference)[:6]}"
 
 
 def local_path(study: Study, reference: str) -> Path | None:
