@@ -6,6 +6,8 @@ notes:
     The data is generated, and CodeBERT and CuBERT are tiny untrained stand-ins.
     These scores show only that the workflow runs.
 
+deterministic: true
+
 sources:
   sample: {generated: 1}
 
@@ -157,3 +159,24 @@ datasets:
     train_code: sample/defects/xalan-2.4.zip
     test_labels: sample/defects/xalan-2.5.csv
     test_code: sample/defects/xalan-2.5.tar.gz
+
+naming:
+  seeds: [1, 2]
+  corpora:
+    c: {language: c, projects: [sample/naming/c]}
+    java: {language: java, projects: [sample/corpus/alpha]}
+    python: {language: python, projects: [sample/naming/python]}
+    english: {language: text, projects: [sample/naming/english.txt]}
+  embeddings:
+    random: {title: Random, method: random, dim: 32}
+    c:
+      <<: &model {method: awd_lstm, dim: 32, hidden: 32, layers: 2, epochs: 6, batch_size: 8, window: 20, learning_rate: 10}
+      title: C
+      corpus: c
+    java: {<<: *model, title: Java, corpus: java}
+    python: {<<: *model, title: Python, corpus: python}
+    english: {<<: *model, title: English, corpus: english}
+  settings: {epochs: 10, batch_size: 32, learning_rate: 0.004, dropout: 0.1, beam: 5, widths: [4, 5, 2]}
+  datasets:
+    north: {title: North, reader: method_names, project: sample/naming/north}
+    south: {title: South, reader: method_names, project: sample/naming/south}

@@ -188,6 +188,34 @@ datasets:
     test_labels: promise/bug-data/xalan/xalan-2.5.csv
     test_code: xalan-2.5
 
+naming:
+  notes:
+    corpus: Each language model reads 455,000 tokens, not 100 million; the English is part of WikiText-2.
+    naming: The methods are derived from source, for four of the paper's ten projects, and 4,000 are drawn from each.
+  seeds: [1, 2]
+  corpus_size: 500000
+  corpora:
+    c: {language: c, projects: [git, nginx, curl, libuv, tmux]}
+    java: {language: java, projects: [netty, rxjava, gson]}
+    python: {language: python, projects: [yt-dlp, dask, networkx, mypy, celery, pytest, scrapy, tornado]}
+    english:
+      language: text
+      projects:
+        - wikitext-2-part/word_language_model/data/wikitext-2/valid.txt
+        - wikitext-2-part/word_language_model/data/wikitext-2/test.txt
+  embeddings:
+    random: {title: Random, method: random}
+    c: {<<: &model {method: awd_lstm, hidden: 256, epochs: 8, batch_size: 20}, title: C, corpus: c}
+    java: {<<: *model, title: Java, corpus: java}
+    python: {<<: *model, title: Python, corpus: python}
+    english: {<<: *model, title: English, corpus: english}
+  settings: {batch_size: 128}
+  datasets:
+    cassandra: {reader: method_names, project: cassandra, methods: 4000}
+    elasticsearch: {reader: method_names, project: elasticsearch, methods: 4000}
+    gradle: {reader: method_names, project: gradle, methods: 4000}
+    presto: {reader: method_names, project: presto, methods: 4000}
+
 sources:
   cassandra:
     git: https://github.com/apache/cassandra
@@ -299,3 +327,71 @@ sources:
     paths: ["/data/test/test.json", "/data/valid/valid.json"]
   cubert-vocabulary:
     url: https://storage.googleapis.com/cubert/20210711_Java/github_java_deduplicated_vocabulary.txt
+  wikitext-2-part:
+    git: https://github.com/pytorch/examples
+    commit: 77f55b912142e11fcfdf5b530231fb9c52f181e8
+    paths: ["/word_language_model/data/wikitext-2/valid.txt", "/word_language_model/data/wikitext-2/test.txt"]
+  git:
+    git: https://github.com/git/git
+    commit: 777489f9e09c8d0dd6b12f9d90de6376330577a2
+    paths: ["*.c", "*.h"]
+  nginx:
+    git: https://github.com/nginx/nginx
+    commit: 37fe98355461d2f03d73e6a8e82ac4e4cd85d711
+    paths: ["*.c", "*.h"]
+  curl:
+    git: https://github.com/curl/curl
+    commit: b1ef0e1a01c0bb6ee5367bd9c186a603bde3615a
+    paths: ["*.c", "*.h"]
+  libuv:
+    git: https://github.com/libuv/libuv
+    commit: e1095c7a4373ce00cd8874d8e820de5afb25776e
+    paths: ["*.c", "*.h"]
+  tmux:
+    git: https://github.com/tmux/tmux
+    commit: 549c35b06165f6ae023115eb76f83f2cbf945395
+    paths: ["*.c", "*.h"]
+  netty:
+    git: https://github.com/netty/netty
+    commit: 2d6a16a0cc6522ded6cbba06e938cd32fb0e629e
+    paths: ["*.java"]
+  rxjava:
+    git: https://github.com/ReactiveX/RxJava
+    commit: e6f152df7e2f2061435ee8ac3f6ed82cf34e3c58
+    paths: ["*.java"]
+  gson:
+    git: https://github.com/google/gson
+    commit: 257bee9eff81889893ca02a6925aa1b620378e9e
+    paths: ["*.java"]
+  yt-dlp:
+    git: https://github.com/yt-dlp/yt-dlp
+    commit: f9197295388b44ee0a8992cb00f361c7ef42acdb
+    paths: ["*.py"]
+  dask:
+    git: https://github.com/dask/dask
+    commit: f0e08da769e5bdf5de74df66cfa504d6b294d1e0
+    paths: ["*.py"]
+  networkx:
+    git: https://github.com/networkx/networkx
+    commit: 2acf1590f82757c01a57b81b8c5dfb79e60aa416
+    paths: ["*.py"]
+  mypy:
+    git: https://github.com/python/mypy
+    commit: eb310343be0399ea6755fabc259755ce1f6711e8
+    paths: ["*.py"]
+  celery:
+    git: https://github.com/celery/celery
+    commit: 92514ac88afc4ccdff31f3a1018b04499607ca1e
+    paths: ["*.py"]
+  pytest:
+    git: https://github.com/pytest-dev/pytest
+    commit: d0f136fe64f9374f18a04562305b178fb380d1ec
+    paths: ["*.py"]
+  scrapy:
+    git: https://github.com/scrapy/scrapy
+    commit: b1f9e56693cd2000ddcea922306f726f3e9339af
+    paths: ["*.py"]
+  tornado:
+    git: https://github.com/tornadoweb/tornado
+    commit: a5ecfab15e52202a46d34638aad93cddca86d87b
+    paths: ["*.py"]

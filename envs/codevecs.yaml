@@ -7,12 +7,14 @@ dependencies:
   - pip
   - pip:
       - gensim==4.4.0
+      - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
       - pandas==3.1.2
+      - py7zr==1.1.4
       - pyarrow==27.0.0
       - pyyaml==6.0.5
       - sacrebleu==2.6.0
@@ -26,3 +28,4 @@ dependencies:
       - tree-sitter==0.27.0
       - tree-sitter-cpp==0.23.4
       - tree-sitter-java==0.23.5
+      - tree-sitter-python==0.25.0

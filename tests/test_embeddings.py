@@ -10,6 +10,7 @@ from codevecs.embeddings import code2vec, word2vec
 from codevecs.embeddings.base import Inputs, make_embedding
 from codevecs.errors import InputError
 from codevecs.study import schema
+from codevecs.study.machine import Machine
 from codevecs.syntax.extract import extract
 from codevecs.syntax.triples import Limits
 from codevecs.vectors.spelling import open_embedding
@@ -37,7 +38,7 @@ def settings_of(method, **changes):
 
 
 def make(folder, method, corpus, files=None, /, **changes):
-    inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], device="cpu")
+    inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], Machine("cpu"))
     folder.mkdir(exist_ok=True)
     out = {"vectors": folder / "e.bin", "subwords": folder / "e.subwords", "record": folder / "e.json"}
     make_embedding(method, inputs, settings_of(method, **changes), out, "")

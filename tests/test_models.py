@@ -7,47 +7,36 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codevecs.embeddings.code2vec import PathAttention
-from codevecs.study.ragged import Ragged, offsets_of
+from codevecs.study.machine import Machine
 from codevecs.tasks.astnn import ASTNN
 from codevecs.tasks.authorship import AuthorLSTM
 from codevecs.tasks.seq2seq import Seq2Seq
 from codevecs.tasks.textcnn import TextCNN
-from codevecs.training import runtime
+from codevecs.training import devices, runtime
 from codevecs.training.layers import dropout
+from networks import SYMBOLS, assert_same, prepared, ragged, sequences, start
 from plain import models as plain
 
-SYMBOLS = 12
-sequences = st.lists(st.lists(st.integers(4, SYMBOLS - 1), min_size=1, max_size=9), min_size=3, max_size=5)
 
-
-def ragged(rows):
-    return Ragged(np.concatenate(rows), offsets_of(map(len, rows)))
-
-
-def start(dim=6):
-    torch.manual_seed(0)
-    return np.random.default_rng(0).standard_normal((SYMBOLS, dim), np.float32)
-
-
-def assert_same(model, fast, slow):
-    torch.testing.assert_close(fast, slow, atol=1e-4, rtol=1e-4)
-    direction = torch.randn_like(fast)
-    gradients = [torch.autograd.grad(output, list(model.parameters()), direction) for output in (fast, slow)]
-    gradients = [[gradient.to_dense() for gradient in one] for one in gradients]
-    torch.testing.assert_close(*gradients, atol=2e-4, rtol=1e-3)
+@pytest.fixture(autouse=True, scope="module", params=["cpu", "gpu"])
+def form(request):
+    """The GPU's form of each model runs on a CPU too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(devices, "accelerated", lambda beside: request.param == "gpu")
+        yield
 
 
 @given(sequences, st.sampled_from([(3, 4, 5), (1,), (2, 7)]))
 def test_textcnn(rows, widths):
     model = TextCNN(start(), 3, widths, 5, 0, 3)
-    assert_same(model, model(ragged(rows)), plain.textcnn(model, ragged(rows)))
+    assert_same(model, model(*prepared(model, ragged(rows))), plain.textcnn(model, ragged(rows)))
 
 
 @given(sequences, st.sampled_from(["max", "last"]))
 def test_author_lstm(rows, pooling):
     settings = {"hidden": 4, "layers": 2, "dropout": 0.5, "embedding_dropout": 0.5, "pooling": pooling}
     model = AuthorLSTM(start(), 3, settings).eval()
-    assert_same(model, model(ragged(rows)), plain.author_lstm(model, ragged(rows)))
+    assert_same(model, model(*prepared(model, ragged(rows))), plain.author_lstm(model, ragged(rows)))
 
 
 def random_sizes(count, rng):
@@ -67,14 +56,17 @@ def test_astnn(statements, seed):
         "programs": ragged([rng.integers(len(statements), size=rng.integers(1, 7)) for _ in range(6)]),
     }
     model, first, second = ASTNN(start(), arrays, 5, 4), np.array([0, 1, 2, 0]), np.array([3, 4, 5, 5])
-    assert_same(model, model(first, second), plain.astnn(model, first, second))
+    fast = model.compare(model(*prepared(model, np.arange(6))), torch.tensor(np.stack([first, second])))
+    assert_same(model, fast, plain.astnn(model, first, second))
 
 
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=5))
 def test_path_attention(counts):
     start()
     model, contexts = PathAttention(7, 7, 4, 5, 0), np.random.default_rng(0).integers(7, size=(sum(counts), 3))
-    assert_same(model, model(contexts, np.array(counts)), plain.path_attention(model, contexts, counts))
+    assert_same(
+        model, model(*prepared(model, contexts, np.array(counts))), plain.path_attention(model, contexts, counts)
+    )
 
 
 def translator():
@@ -85,11 +77,11 @@ def translator():
     return model
 
 
-@given(sequences)
+@given(st.builds(list.__add__, sequences, sequences))
 def test_seq2seq_loss(sources):
     model, targets = Seq2Seq(start(), start(), 5, 2, 0), [row[::2] for row in sources[::-1]]
     slow = sum(plain.Translator(model, source).loss(target) for source, target in zip(sources, targets, strict=True))
-    assert_same(model, model.loss(ragged(sources), ragged(targets)), slow / len(sources))
+    assert_same(model, model.loss(*prepared(model, ragged(sources), ragged(targets))), slow / len(sources))
 
 
 @given(sequences, st.sampled_from([1, 2, 5]))
@@ -108,7 +100,7 @@ def test_dropout_drops_its_share_and_keeps_the_mean(rate):
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.skipif(not runtime.start("cpu", 0).bfloat16, reason="this processor trains in float32")
+@pytest.mark.skipif(not runtime.start(Machine("cpu"), 0).bfloat16, reason="this processor trains in float32")
 @pytest.mark.parametrize("name", ["textcnn", "author_lstm", "seq2seq"])
 def test_bfloat16_gives_nearly_the_same_gradients(name):
     rng, rows = np.random.default_rng(0), start(32)
@@ -122,7 +114,11 @@ def test_bfloat16_gives_nearly_the_same_gradients(name):
     gradients = []
     for low in (False, True):
         with torch.autocast("cpu", enabled=low):
-            loss = model.loss(batch, batch) if name == "seq2seq" else model(batch)[:, 0].sum()
+            loss = (
+                model.loss(*prepared(model, batch, batch))
+                if name == "seq2seq"
+                else model(*prepared(model, batch))[:, 0].sum()
+            )
         gradients.append([one.to_dense() for one in torch.autograd.grad(loss, list(model.parameters()))])
     errors = [((low - exact).norm() / exact.norm()).item() for exact, low in zip(*gradients, strict=True)]
     assert max(errors) < 0.15, dict(zip(dict(model.named_parameters()), errors, strict=True))

@@ -13,8 +13,9 @@ from transformers import AutoModel
 from codevecs.analysis.report import report
 from codevecs.analysis.results import Results
 from codevecs.study.config import load_study
+from codevecs.study.machine import Machine
 from codevecs.study.plan import Plan
-from codevecs.study.summaries import FIGURES, Summaries
+from codevecs.study.summaries import Summaries
 from codevecs.tasks.cell import run_cell
 from codevecs.training import loop
 from studies import codevecs
@@ -63,19 +64,19 @@ def test_each_control_finds_what_was_planted_for_it(scores):
 def run_again(folder, dataset, embedding):
     job = PLAN.cell(dataset, embedding)
     out = {"record": str(folder / "cell.json"), "predictions": str(folder / "cell.parquet")}
-    run_cell(job.inputs, {**job.params, "embedding": embedding, "seed": 1}, out, "cpu")
+    run_cell(job.inputs, {**job.params, "embedding": embedding, "seed": 1}, out, Machine("cpu"))
     return job
 
 
 @pytest.mark.parametrize("dataset", ["github", "gcj", "bcb", "oj", "camel"])
 def test_a_cell_starts_from_its_embeddings_rows_and_repeats(scores, tmp_path, monkeypatch, dataset):
-    tables, fit = [], loop.fit
+    tables, trainer = [], loop.Trainer
 
     def spy(model, *arguments):
         tables.extend(part.weight.detach().clone() for part in model.modules() if isinstance(part, torch.nn.Embedding))
-        return fit(model, *arguments)
+        return trainer(model, *arguments)
 
-    monkeypatch.setattr(loop, "fit", spy)
+    monkeypatch.setattr(loop, "Trainer", spy)
     job = run_again(tmp_path, dataset, "glove")
     vectors = KeyedVectors.load_word2vec_format(job.inputs["vectors"], binary=True)
     vocabulary = pd.read_parquet(job.inputs["vocabulary"])
@@ -113,7 +114,7 @@ def test_code2vec_names_held_out_methods(sample):
 
 def test_the_report_is_one_file_in_which_names_stay_text(sample, scores):
     study = load_study({"embeddings": {"glove": {"title": "<script>a_b|c"}}, "datasets": {"oj": {"title": "=<i>"}}})
-    figures = {name: sample / f"results/sample/figures/{name}.svg" for name in FIGURES}
+    figures = {name: sample / f"results/sample/figures/{name}.svg" for name in Summaries.FIGURES}
     page = report(Results(study, Summaries(Plan(study)).report().inputs), figures)
     assert "&lt;script&gt;a_b|c" in page
     assert "=&lt;i&gt;" in page

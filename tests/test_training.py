@@ -1,4 +1,7 @@
-"""The training loop."""
+"""The training loop, its optimisers and its checkpoints."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,46 +10,127 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codevecs.errors import InputError
+from codevecs.study.checkpoint import Checkpoint
 from codevecs.study.ragged import Ragged
 from codevecs.tasks.textcnn import TextCNN
 from codevecs.training import loop
+from codevecs.training.optimiser import Optimiser, learning_rate
 from codevecs.training.runtime import Runtime
+from networks import prepared
 
 CPU = Runtime(torch.device("cpu"), bfloat16=False)
-SETTINGS = {"epochs": 4, "batch_size": 2, "optimiser": "sgd", "learning_rate": 1.0}
+SETTINGS = {"epochs": 4, "optimiser": "sgd", "learning_rate": 1.0}
+
+
+def fit(model, loss, scores=None, run=CPU, examples=2, **settings):
+    objective = loop.Objective(partial(loop.batches, np.arange(examples), 2, None), lambda batch: [batch], loss)
+    return loop.Trainer(model, objective, SETTINGS | settings, run).fit(1, scores and iter(scores).__next__)
+
+
+def climber():
+    """One weight, which each step raises by 1."""
+    model = torch.nn.Linear(1, 1, bias=False)
+    torch.nn.init.zeros_(model.weight)
+    return model, lambda batch: -model.weight.sum()
 
 
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=90), st.integers(1, 9), st.booleans())
 def test_an_epoch_has_each_example_once(lengths, size, by_length):
     examples = np.arange(len(lengths))
-    parts = loop.batches(examples, size, np.random.default_rng(0), np.array(lengths) if by_length else None)
+    parts = loop.batches(examples, size, np.array(lengths) if by_length else None, np.random.default_rng(0))
     assert sorted(np.concatenate(parts)) == list(examples)
     assert max(map(len, parts)) <= size
 
 
 def test_the_best_validation_epoch_is_kept():
-    model, scores = torch.nn.Linear(1, 1, bias=False), iter([1, 3, 2, 0])
-    torch.nn.init.zeros_(model.weight)
-    loop.fit(model, lambda batch: -model.weight.sum(), np.arange(2), SETTINGS, CPU, 1, lambda: next(scores))
+    model, loss = climber()
+    fit(model, loss, [1, 3, 2, 0])
     assert model.weight.item() == 2
+
+
+def test_training_ends_when_patience_does():
+    assert len(fit(*climber(), [1, 3, 2, 3, 9, 9], epochs=6, patience=2)) == 4
+
+
+def test_averaging_starts_after_a_setback_and_training_goes_on_from_the_raw_weights():
+    model, loss = climber()
+    fit(model, loss, [5, 4, 3, 6, 7, 8], epochs=6, average_after=1)
+    assert model.weight.item() == np.mean([4, 5, 6])
 
 
 def test_the_rate_decays_on_its_schedule():
     settings = {"learning_rate": 8, "decay": 0.5, "decay_from": 3, "decay_every": 2}
-    assert [loop.learning_rate(settings, epoch) for epoch in range(1, 8)] == [8, 8, 4, 4, 2, 2, 1]
+    assert [learning_rate(settings, epoch) for epoch in range(1, 8)] == [8, 8, 4, 4, 2, 2, 1]
 
 
 def test_a_loss_that_is_not_finite_stops_the_job():
-    model = torch.nn.Linear(1, 1)
+    model, loss = climber()
     with pytest.raises(InputError, match="not finite in epoch 1"):
-        loop.fit(model, lambda batch: model.weight.sum() * torch.nan, np.arange(2), SETTINGS, CPU, 1)
+        fit(model, lambda batch: loss(batch) * torch.nan)
 
 
 def test_used_rows_train_and_the_output_stays_within_its_norm():
     rows = np.random.default_rng(0).standard_normal((7, 4), np.float32)
     model, program = TextCNN(rows, 2, [2], 8, 0, max_norm=0.5), Ragged(np.array([4, 5]), np.array([0, 2]))
-    loop.fit(model, lambda batch: -model(program).sum(), np.arange(2), SETTINGS, CPU, 1)
+    fit(model, lambda batch: -model(*prepared(model, program)).sum())
     trained = model.embedding.weight.detach().numpy()
     assert not trained[0].any()
     assert (trained != rows).any(axis=1)[1:].tolist() == [False, False, False, True, True, False]
     assert model.output.weight.norm(dim=1).max() <= 0.5001
+
+
+GRADIENTS = torch.tensor(np.random.default_rng(0).standard_normal((5, 1, 3), np.float32))
+
+
+def descend(**settings):
+    model = torch.nn.Linear(3, 1, bias=False)
+    torch.nn.init.ones_(model.weight)
+    optimiser = Optimiser(model, settings)
+    for gradient in GRADIENTS:
+        model.weight.grad += gradient
+        optimiser.step(0.1)
+    return model.weight
+
+
+@pytest.mark.parametrize("name", ["Adam", "Adamax", "SGD"])
+def test_an_optimiser_is_pytorchs(name):
+    weight = torch.ones(1, 3, requires_grad=True)
+    optimiser = getattr(torch.optim, name)([weight], lr=0.1, weight_decay=0.3)
+    for gradient in GRADIENTS:
+        weight.grad = gradient.clone()
+        optimiser.step()
+    torch.testing.assert_close(descend(optimiser=name.lower(), weight_decay=0.3), weight)
+
+
+def test_rmsprop_has_nesterov_momentum_and_clips_each_element():
+    weight, squares, velocity = torch.ones(1, 3), 0, 0
+    for gradient in GRADIENTS.clamp(-0.75, 0.75):
+        squares = 0.99 * squares + 0.01 * gradient**2
+        update = 0.1 * gradient / (squares + 1e-10).sqrt()
+        velocity = 0.87 * velocity + update
+        weight -= 0.87 * velocity + update
+    torch.testing.assert_close(descend(optimiser="rmsprop", clip_value=0.75), weight)
+
+
+def interrupted(checkpoint, steps=None):
+    """The weights and losses after training that is stopped at that step, and how many steps it took."""
+    torch.manual_seed(0)
+    model, taken = torch.nn.Sequential(torch.nn.Linear(1, 4), torch.nn.BatchNorm1d(4), torch.nn.Dropout()), []
+
+    def loss(batch):
+        if len(taken) == steps:
+            raise KeyboardInterrupt
+        taken.append(batch)
+        return (model(batch.float()[:, None]) - 1).square().mean()
+
+    history = fit(model, loss, run=replace(CPU, checkpoint=checkpoint), examples=6, optimiser="adam")
+    return [one.tolist() for one in model.state_dict().values()], [epoch["loss"] for epoch in history], len(taken)
+
+
+@pytest.mark.parametrize("step", [1, 3, 7])
+def test_training_resumes_exactly_and_only_under_the_same_settings(tmp_path, step):
+    checkpoint, undisturbed = Checkpoint(tmp_path / "job.checkpoint", seconds=0), interrupted(Checkpoint())
+    with pytest.raises(KeyboardInterrupt):
+        interrupted(checkpoint.of("settings"), step)
+    assert interrupted(checkpoint.of("settings")) == (*undisturbed[:2], 12 - step)
+    assert interrupted(checkpoint.of("other settings")) == undisturbed

@@ -1,17 +1,21 @@
 rule score_cell:
     input:
-        unpack(lambda wildcards: PLAN.cell(wildcards.dataset, wildcards.embedding).inputs),
+        unpack(lambda wildcards: plan(wildcards).cell(wildcards.dataset, wildcards.embedding).inputs),
     output:
-        record=f"{RESULTS}/cells/{{dataset}}/{{embedding}}/seed{{seed}}.json",
-        predictions=f"{RESULTS}/cells/{{dataset}}/{{embedding}}/seed{{seed}}.parquet",
+        record="results/{study}/cells/{dataset}/{embedding}/seed{seed}.json",
+        predictions="results/{study}/cells/{dataset}/{embedding}/seed{seed}.parquet",
     log:
-        f"{RESULTS}/logs/cells/{{dataset}}/{{embedding}}/seed{{seed}}.log",
+        "results/{study}/logs/cells/{dataset}/{embedding}/seed{seed}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/cells/{{dataset}}/{{embedding}}/seed{{seed}}.tsv"
+        "results/{study}/benchmarks/cells/{dataset}/{embedding}/seed{seed}.tsv"
+    group:
+        cell_group
     conda:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["cell"]
+    resources:
+        **resources(lambda wildcards: cell_needs(plan(wildcards).study, wildcards.dataset, wildcards.embedding)),
     params:
-        job=lambda wildcards: PLAN.cell(wildcards.dataset, wildcards.embedding).params,
+        job=lambda wildcards: plan(wildcards).cell(wildcards.dataset, wildcards.embedding).params,
     script:
         "../scripts/score_cell.py"

@@ -1,33 +1,37 @@
 rule extract_project:
     input:
-        unpack(lambda wildcards: PLAN.extraction(wildcards.project).inputs),
+        unpack(lambda wildcards: plan(wildcards).extraction(wildcards.project).inputs),
     output:
-        directory(f"{RESULTS}/corpus/projects/{{project}}"),
+        folder=directory("results/{study}/corpus/projects/{project}"),
     log:
-        f"{RESULTS}/logs/extract/{{project}}.log",
+        "results/{study}/logs/extract/{project}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/extract/{{project}}.tsv"
+        "results/{study}/benchmarks/extract/{project}.tsv"
     priority: 2
     conda:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["extract"]
+    resources:
+        **resources("extract"),
     params:
-        job=lambda wildcards: PLAN.extraction(wildcards.project).params,
+        job=lambda wildcards: plan(wildcards).extraction(wildcards.project).params,
     script:
         "../scripts/extract_project.py"
 
 
 rule join_tokens:
     input:
-        PLAN.corpus(),
+        lambda wildcards: plan(wildcards).corpus(),
     output:
-        f"{RESULTS}/corpus/tokens.txt",
+        text="results/{study}/corpus/tokens.txt",
     log:
-        f"{RESULTS}/logs/join_tokens.log",
+        "results/{study}/logs/join_tokens.log",
     benchmark:
-        f"{RESULTS}/benchmarks/join_tokens.tsv"
+        "results/{study}/benchmarks/join_tokens.tsv"
     priority: 2
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources(SHORT),
     script:
         "../scripts/join_tokens.py"

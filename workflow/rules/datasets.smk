@@ -1,38 +1,46 @@
 rule read_dataset:
     input:
-        unpack(lambda wildcards: PLAN.dataset(wildcards.dataset).inputs),
+        unpack(lambda wildcards: plan(wildcards).dataset(wildcards.dataset).inputs),
     output:
-        programs=f"{RESULTS}/datasets/{{dataset}}/programs.parquet",
-        examples=f"{RESULTS}/datasets/{{dataset}}/examples.parquet",
-        record=f"{RESULTS}/datasets/{{dataset}}/dataset.json",
+        programs="results/{study}/datasets/{dataset}/programs.parquet",
+        examples="results/{study}/datasets/{dataset}/examples.parquet",
+        record="results/{study}/datasets/{dataset}/dataset.json",
     log:
-        f"{RESULTS}/logs/datasets/{{dataset}}.read.log",
+        "results/{study}/logs/datasets/{dataset}.read.log",
     benchmark:
-        f"{RESULTS}/benchmarks/datasets/{{dataset}}.read.tsv"
+        "results/{study}/benchmarks/datasets/{dataset}.read.tsv"
     # A fault in the data should show before hours of training.
     priority: 2
+    group:
+        "dataset"
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("dataset"),
     params:
-        job=lambda wildcards: PLAN.dataset(wildcards.dataset).params,
+        job=lambda wildcards: plan(wildcards).dataset(wildcards.dataset).params,
     script:
         "../scripts/read_dataset.py"
 
 
 rule encode_dataset:
     input:
-        unpack(lambda wildcards: PLAN.encoding(wildcards.dataset).inputs),
+        unpack(lambda wildcards: plan(wildcards).encoding(wildcards.dataset).inputs),
     output:
-        arrays=f"{RESULTS}/datasets/{{dataset}}/arrays.npz",
-        vocabulary=f"{RESULTS}/datasets/{{dataset}}/vocabulary.parquet",
-        problems=f"{RESULTS}/datasets/{{dataset}}/problems.csv",
+        arrays="results/{study}/datasets/{dataset}/arrays.npz",
+        vocabulary="results/{study}/datasets/{dataset}/vocabulary.parquet",
+        problems="results/{study}/datasets/{dataset}/problems.csv",
     log:
-        f"{RESULTS}/logs/datasets/{{dataset}}.encode.log",
+        "results/{study}/logs/datasets/{dataset}.encode.log",
     benchmark:
-        f"{RESULTS}/benchmarks/datasets/{{dataset}}.encode.tsv"
+        "results/{study}/benchmarks/datasets/{dataset}.encode.tsv"
+    group:
+        "dataset"
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("dataset"),
     params:
-        job=lambda wildcards: PLAN.encoding(wildcards.dataset).params,
+        job=lambda wildcards: plan(wildcards).encoding(wildcards.dataset).params,
     script:
         "../scripts/encode_dataset.py"

@@ -1,20 +1,22 @@
 rule make_embedding:
     input:
-        unpack(lambda wildcards: PLAN.embedding(wildcards.embedding).inputs),
+        unpack(lambda wildcards: plan(wildcards).embedding(wildcards.embedding).inputs),
     output:
-        vectors=f"{RESULTS}/embeddings/{{embedding}}.bin",
-        subwords=directory(f"{RESULTS}/embeddings/{{embedding}}.subwords"),
-        record=f"{RESULTS}/embeddings/{{embedding}}.json",
+        vectors="results/{study}/embeddings/{embedding}.bin",
+        subwords=directory("results/{study}/embeddings/{embedding}.subwords"),
+        record="results/{study}/embeddings/{embedding}.json",
     log:
-        f"{RESULTS}/logs/embeddings/{{embedding}}.log",
+        "results/{study}/logs/embeddings/{embedding}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/embeddings/{{embedding}}.tsv"
+        "results/{study}/benchmarks/embeddings/{embedding}.tsv"
     # Every cell of a column waits for this job.
     priority: 1
     conda:
         "../../envs/codevecs.yaml"
-    threads: STUDY.threads["embedding"]
+    threads: PLAN.threads("embedding")
+    resources:
+        **resources(lambda wildcards: embedding_needs(plan(wildcards).study, wildcards.embedding)),
     params:
-        job=lambda wildcards: PLAN.embedding(wildcards.embedding).params,
+        job=lambda wildcards: plan(wildcards).embedding(wildcards.embedding).params,
     script:
         "../scripts/make_embedding.py"

@@ -1,58 +1,66 @@
 rule write_scores:
     input:
-        **SUMMARIES.scores().inputs,
+        unpack(lambda wildcards: summaries(wildcards).scores().inputs),
     output:
-        report(f"{RESULTS}/scores.csv", category="Data"),
+        table=report("results/{study}/scores.csv", category="Data"),
     log:
-        f"{RESULTS}/logs/scores.log",
+        "results/{study}/logs/scores.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.scores().params,
+        job=lambda wildcards: summaries(wildcards).scores().params,
     script:
         "../scripts/write_scores.py"
 
 
 rule write_intervals:
     input:
-        **SUMMARIES.intervals().inputs,
+        **MAIN.intervals().inputs,
     output:
-        report(f"{RESULTS}/intervals.csv", category="Data"),
+        table=report(f"{RESULTS}/intervals.csv", category="Data"),
     log:
         f"{RESULTS}/logs/intervals.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.intervals().params,
+        job=MAIN.intervals().params,
     script:
         "../scripts/write_intervals.py"
 
 
 rule measure_leakage:
     input:
-        **SUMMARIES.leakage().inputs,
+        **MAIN.leakage().inputs,
     output:
-        report(f"{RESULTS}/leakage.csv", category="Data"),
+        table=report(f"{RESULTS}/leakage.csv", category="Data"),
     log:
         f"{RESULTS}/logs/leakage.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.leakage().params,
+        job=MAIN.leakage().params,
     script:
         "../scripts/measure_leakage.py"
 
 
 rule find_neighbours:
     input:
-        **SUMMARIES.neighbours().inputs,
+        **MAIN.neighbours().inputs,
     output:
-        report(f"{RESULTS}/neighbours.csv", category="Data"),
+        table=report(f"{RESULTS}/neighbours.csv", category="Data"),
     log:
         f"{RESULTS}/logs/neighbours.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.neighbours().params,
+        job=MAIN.neighbours().params,
     script:
         "../scripts/find_neighbours.py"

@@ -1,61 +1,68 @@
 rule write_table:
     input:
-        unpack(lambda wildcards: SUMMARIES.table(wildcards.table).inputs),
+        unpack(lambda wildcards: summaries(wildcards).table(wildcards.table).inputs),
     output:
-        md=f"{RESULTS}/tables/{{table}}.md",
-        csv=report(f"{RESULTS}/tables/{{table}}.csv", category="Tables"),
-        tex=f"{RESULTS}/tables/{{table}}.tex",
+        md="results/{study}/tables/{table}.md",
+        csv=report("results/{study}/tables/{table}.csv", category="Tables"),
+        tex="results/{study}/tables/{table}.tex",
     log:
-        f"{RESULTS}/logs/tables/{{table}}.log",
+        "results/{study}/logs/tables/{table}.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=lambda wildcards: SUMMARIES.table(wildcards.table).params,
+        job=lambda wildcards: summaries(wildcards).table(wildcards.table).params,
     script:
         "../scripts/write_table.py"
 
 
 rule draw_figure:
     input:
-        **SUMMARIES.figures().inputs,
+        unpack(lambda wildcards: summaries(wildcards).figures().inputs),
     output:
-        f"{RESULTS}/figures/{{figure}}.pdf",
-        f"{RESULTS}/figures/{{figure}}.svg",
-        report(f"{RESULTS}/figures/{{figure}}.png", category="Figures"),
+        pdf="results/{study}/figures/{figure}.pdf",
+        svg="results/{study}/figures/{figure}.svg",
+        png=report("results/{study}/figures/{figure}.png", category="Figures"),
     log:
-        f"{RESULTS}/logs/figures/{{figure}}.log",
+        "results/{study}/logs/figures/{figure}.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.figures().params,
+        job=lambda wildcards: summaries(wildcards).figures().params,
     script:
         "../scripts/draw_figure.py"
 
 
 rule write_report:
     input:
-        **SUMMARIES.report().inputs,
-        figures=expand(f"{RESULTS}/figures/{{figure}}.svg", figure=FIGURES),
+        unpack(naming_section),
+        **MAIN.report().inputs,
+        figures=expand(f"{RESULTS}/figures/{{figure}}.svg", figure=MAIN.FIGURES),
     output:
-        report(f"{RESULTS}/report.html", category="Summary"),
+        page=report(f"{RESULTS}/report.html", category="Summary"),
     log:
         f"{RESULTS}/logs/report.log",
     conda:
         "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
     params:
-        job=SUMMARIES.report().params,
+        job=MAIN.report().params,
     script:
         "../scripts/write_report.py"
 
 
 use rule write_table as write_comparison with:
     input:
-        unpack(lambda wildcards: SUMMARIES.comparison(wildcards.embedding).inputs),
+        unpack(lambda wildcards: summaries(wildcards).comparison(wildcards.embedding).inputs),
     output:
-        md=f"{RESULTS}/comparisons/{{embedding}}.md",
-        csv=report(f"{RESULTS}/comparisons/{{embedding}}.csv", category="Tables"),
-        tex=f"{RESULTS}/comparisons/{{embedding}}.tex",
+        md="results/{study}/comparisons/{embedding}.md",
+        csv=report("results/{study}/comparisons/{embedding}.csv", category="Tables"),
+        tex="results/{study}/comparisons/{embedding}.tex",
     log:
-        f"{RESULTS}/logs/comparisons/{{embedding}}.log",
+        "results/{study}/logs/comparisons/{embedding}.log",
     params:
-        job=lambda wildcards: SUMMARIES.comparison(wildcards.embedding).params,
+        job=lambda wildcards: summaries(wildcards).comparison(wildcards.embedding).params,

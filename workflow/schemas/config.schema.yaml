@@ -12,19 +12,38 @@ properties:
   study:
     description: Results go to results/<study>/. The name "reference" is taken by the committed run.
     allOf: [*name, {not: {const: reference}}]
-  notes:
+  notes: &notes
     description: >-
       How the data departs from the paper's, by what it concerns: `study`, `corpus`, or a task, dataset or embedding.
       Printed under every table, with the settings that differ.
     type: object
     additionalProperties: {type: string}
     default: {}
-  seeds: {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
-  skip: {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
-  only: {<<: *names, minItems: 1, description: The datasets to keep. The others leave the study and its tables.}
+  seeds: &seeds {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
+  skip: &skip {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
+  only: &only {<<: *names, minItems: 1, description: The datasets to keep. The others leave the study and its tables.}
   device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$", default: auto}
+  cuda_graphs: {type: boolean, default: true, description: "On a GPU, record each shape of training step and replay it."}
+  deterministic:
+    description: Embeddings train on one thread, and a GPU uses its deterministic kernels and no graphs.
+    type: boolean
+    default: false
+  checkpoint_seconds: {type: number, minimum: 0, default: 300, description: Between a training job's checkpoints.}
+  partial: {type: boolean, default: false, description: "Build the tables from the cells that are there, and mark the gaps."}
+  resources:
+    description: >-
+      What a scheduler is asked for on the first attempt, by `default`, `short`, `extract`, `dataset`, `summary`,
+      or the name of a method or task.
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        mem_mb: {type: integer, minimum: 1}
+        runtime: {type: integer, minimum: 1, description: Minutes.}
   threads:
-    description: Per job. Embedding training repeats exactly only with one thread.
+    description: Per job.
     type: object
     additionalProperties: false
     default: {}
@@ -39,12 +58,15 @@ properties:
       type: object
       additionalProperties: false
       oneOf: [required: [git], required: [url], required: [path], required: [generated]]
-      dependentRequired: {git: [commit], commit: [git], paths: [git]}
+      dependentRequired: {git: [commit], commit: [git], paths: [git], sha256: [url], sha1: [url]}
       properties:
         git: {type: string, pattern: "^[^-]"}
         commit: {type: string, pattern: "^[0-9a-f]{40}$"}
         paths: {type: array, items: {type: string}, minItems: 1, description: Sparse-checkout patterns. All files if left out.}
         url: {type: string, pattern: "^https?://", description: One file.}
+        sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
+        sha1: {type: string, pattern: "^[0-9a-fA-F]{40}$"}
+        unpack: {type: boolean, description: "Replace each zip, tar or 7z archive of the download by its files."}
         path: {type: string, description: A folder or file on this machine.}
         generated: {type: integer, description: The seed of the sample's generator.}
   corpus:
@@ -57,7 +79,7 @@ properties:
       max_width: {type: integer, minimum: 0, default: 2}
       max_contexts: {type: integer, minimum: 0, default: 200, description: Paths drawn from a method.}
       seed: {type: integer, minimum: 0, default: 1}
-  embeddings:
+  embeddings: &embeddings
     description: The columns, in order. Other keys of an entry are its method's settings.
     type: object
     propertyNames: {allOf: [*name, {not: {pattern: "^control_"}}]}
@@ -70,8 +92,9 @@ properties:
         tables: {type: array, items: {type: integer, enum: [3, 4]}, default: [3], description: The tables that show this column.}
         compare: {type: boolean, description: Build its comparison with the built-in columns. True for `file`.}
         tasks: {<<: *names, description: The tasks on which it runs. All if left out.}
+        corpus: {type: string, description: "Under `naming`, which of its `corpora` to train on. The study's own if left out."}
   tasks: {type: object, additionalProperties: {type: object}, default: {}}
-  datasets:
+  datasets: &datasets
     description: The rows, in order. Other keys of an entry are its reader's options.
     type: object
     propertyNames: *name
@@ -116,3 +139,30 @@ properties:
     items: {type: string}
     uniqueItems: true
     default: [size, List, Exception, close]
+  naming:
+    description: The second paper, which the target `naming` builds.
+    type: object
+    additionalProperties: false
+    required: [embeddings, datasets]
+    properties:
+      notes: *notes
+      seeds: *seeds
+      skip: *skip
+      only: *only
+      embeddings: *embeddings
+      datasets: *datasets
+      settings: {type: object, default: {}, description: Of the task.}
+      corpus_size: {type: integer, minimum: 1, default: 100000000, description: "All corpora are cut to this, or to the smallest."}
+      corpora:
+        type: object
+        propertyNames: *name
+        default: {}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [language, projects]
+          properties:
+            language: {enum: [c, java, python, text]}
+            projects: {type: array, items: {type: string}, minItems: 1, description: "For `text`: text or Parquet files."}
+            fill: {type: array, items: {type: string}, default: [], description: Read in order if `projects` are too small.}
+            without: {type: array, items: {type: string, minLength: 1}, default: [], description: Words of paths to leave out.}

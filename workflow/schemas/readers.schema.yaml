@@ -10,6 +10,11 @@ shared:
     pairs: *source
     seed: *seed
     split_by: {enum: [pair, function], default: pair, description: "`function` keeps each function on one side."}
+  - &authors
+    seed: *seed
+    authors: {type: integer, minimum: 2, default: 250}
+    programs: {type: integer, minimum: 2, default: 9, description: Per author. One is for testing.}
+    validation: {type: boolean, default: false, description: Hold out one training program per author.}
 
 kinds:
   deepcom:
@@ -19,6 +24,8 @@ kinds:
       folder: {<<: *source, description: "Holds JSON Lines files with `code` and `nl`."}
       seed: *seed
       duplicates: {enum: [keep, drop], default: keep, description: Of methods whose tokens are the same.}
+      split: {enum: [random, files], default: random, description: "`files` keeps train.json, valid.json and test.json apart."}
+      held_out: {type: integer, minimum: 0, default: 0, description: "Pairs drawn for validation, and for testing. 0 is all."}
   javadoc:
     task: comments
     required: [project]
@@ -53,23 +60,29 @@ kinds:
     required: [folder]
     properties:
       folder: {<<: *source, description: "Holds <user>_<round>_<submission>_<problem>.java."}
-      seed: *seed
-      authors: {type: integer, minimum: 2, default: 250}
-      programs: {type: integer, minimum: 2, default: 9, description: Per author. One is for testing.}
-      validation: {type: boolean, default: false, description: Hold out one training program per author.}
+      <<: *authors
+  code_jam_tables:
+    task: authorship
+    required: [folder]
+    properties:
+      folder: {<<: *source, description: "Holds gcj<year>.csv, with `username`, `task`, `full_path` and `flines`."}
+      <<: *authors
   bigclonebench:
     task: clones
     metric: type_weighted_f1
     required: [pairs, functions]
     properties:
       <<: *pairs
-      functions: {<<: *source, description: "Holds <id>.java, each a function inside a wrapper class."}
+      functions: {<<: *source, description: "Holds <id>.java, each a function inside a wrapper class; or a .tsv of id and code."}
       more_functions: {<<: *source, description: A zip of text in which FUNCTION_ID lines separate functions.}
   ojclone:
     task: clones
-    required: [pairs, folder, blocks]
+    required: [pairs]
+    oneOf: [required: [folder], required: [programs]]
+    dependentRequired: {folder: [blocks]}
     properties:
       <<: *pairs
+      programs: {<<: *source, description: "ASTNN's programs.pkl."}
       folder: {<<: *source, description: "Holds a folder for each class, named 1, 2 and so on."}
       blocks: {type: array, items: {type: integer}, minItems: 1, description: The first id of each class.}
   class_folders:
@@ -94,3 +107,17 @@ kinds:
       train_code: {<<: *source, description: A folder or an archive.}
       test_labels: *source
       test_code: *source
+  method_names:
+    task: naming
+    required: [project]
+    properties:
+      project: *source
+      seed: *seed
+      methods: {type: integer, minimum: 0, default: 0, description: Whole files are drawn until there are so many. 0 is all.}
+  codeattention:
+    task: naming
+    required: [folder, name]
+    properties:
+      folder: {<<: *source, description: "Holds <name>_train_methodnaming.json and <name>_test_methodnaming.json."}
+      name: {type: string, pattern: "^[A-Za-z0-9_.-]+$"}
+      seed: *seed

@@ -1,5 +1,5 @@
 # The registry of tasks, in the tables' order. Each key of `kinds` names a module of codevecs.tasks,
-# and `view` a module of codevecs.datasets.views.
+# and `view` a module of codevecs.datasets.views. Cells of a task that is not `neural` are short, and use no GPU.
 shared:
   - &count {type: integer, minimum: 1}
   - &limit {type: integer, minimum: 0, description: 0 lifts the limit.}
@@ -113,6 +113,7 @@ kinds:
   defects:
     title: Software defect prediction
     view: bag
+    neural: false
     metric: f1
     properties:
       <<: *lookup
@@ -120,3 +121,25 @@ kinds:
       class_weights: {<<: *weights, default: balanced}
       scale: {type: boolean, default: false, description: Standardise each feature on the training release.}
       encoding: {<<: *encoding, properties: {}}
+  naming:
+    title: Method naming
+    view: subtokens
+    metric: name_f1
+    properties:
+      <<: *lookup
+      random_scale: {<<: *rate, default: 0.1, description: Multiplies the rows of a random column.}
+      epochs: {<<: *count, default: 25}
+      batch_size: {<<: *count, default: 500}
+      optimiser: {enum: [rmsprop, adam], default: rmsprop}
+      learning_rate: {<<: *rate, default: 0.000891}
+      clip_value: {<<: *rate, default: 0.75, description: Of each element of the gradient.}
+      dropout: {<<: *share, default: 0.4}
+      filters: {type: array, items: *count, minItems: 2, maxItems: 2, default: [32, 16]}
+      widths: {type: array, items: *count, minItems: 3, maxItems: 3, default: [18, 19, 2]}
+      beam: {<<: *count, default: 15}
+      max_output: {<<: *count, default: 7}
+      encoding:
+        <<: *encoding
+        properties:
+          max_tokens: {<<: *limit, default: 0}
+          min_count: {<<: *count, default: 5}

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -11,9 +10,9 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     dataset = Dataset(pd.read_parquet(snakemake.input.programs), pd.read_parquet(snakemake.input.examples))
     encoded, broken = encode(dataset, snakemake.params.job["view"], snakemake.params.job["settings"])
-    encoded.save(Path(snakemake.output.arrays), Path(snakemake.output.vocabulary))
-    pd.DataFrame(broken, columns=["program", "reason"]).map(as_text).to_csv(snakemake.output.problems, index=False)
+    encoded.save(out["arrays"], out["vocabulary"])
+    pd.DataFrame(broken, columns=["program", "reason"]).map(as_text).to_csv(out["problems"], index=False)
     print(f"{len(dataset.programs)} programs, {len(broken)} with problems; {len(encoded.vocabulary)} symbols")

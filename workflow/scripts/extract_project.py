@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # Worker processes may import this file again.
 if __name__ == "__main__":
-    with job(snakemake.log[0]):
+    with job(snakemake.log[0], snakemake.output.items()) as out:
         params = snakemake.params.job
-        source, out = Path(params["files"]["project"]), Path(snakemake.output[0])
-        print(extract(source, out, Limits(**params["limits"]), snakemake.threads))
+        source = Path(params["files"]["project"])
+        print(extract(source, out["folder"], Limits(**params["limits"]), snakemake.threads))

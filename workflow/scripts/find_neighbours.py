@@ -10,11 +10,11 @@ from codevecs.vectors.spelling import open_embedding
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     files = zip(snakemake.params.job["embeddings"], snakemake.input.vectors, snakemake.input.subwords, strict=True)
     rows = [
         (name, token, " ".join(nearest))
         for name, *paths in files
         for token, nearest in neighbours(open_embedding(*map(Path, paths)), snakemake.params.job["tokens"], 5).items()
     ]
-    pd.DataFrame(rows, columns=["embedding", "token", "neighbours"]).to_csv(snakemake.output[0], index=False)
+    pd.DataFrame(rows, columns=["embedding", "token", "neighbours"]).to_csv(out["table"], index=False)

@@ -1,17 +1,18 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codevecs.study.job import job
+from codevecs.study.records import write_record
 from codevecs.study.sources import download
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    source, out = snakemake.params.job["source"], Path(snakemake.output[0])
+with job(snakemake.log[0], snakemake.output.items()) as out:
+    source = snakemake.params.job["source"]
     if "generated" in source:
         from codevecs.sample.generate import generate
 
-        generate(out, source["generated"])
+        generate(out["folder"], source["generated"])
+        write_record(out["record"], source)
     else:
-        download(snakemake.wildcards.source, source, out)
+        write_record(out["record"], source | download(snakemake.wildcards.source, source, out["folder"]))

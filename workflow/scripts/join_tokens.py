@@ -7,7 +7,7 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]), Path(snakemake.output[0]).open("wb") as joined:
+with job(snakemake.log[0], snakemake.output.items()) as out, out["text"].open("wb") as joined:
     for project in snakemake.input:
         with Path(project, "tokens.txt").open("rb") as tokens:
             shutil.copyfileobj(tokens, joined)

@@ -3,18 +3,17 @@ from typing import TYPE_CHECKING
 
 from codevecs.embeddings.base import Inputs, make_embedding
 from codevecs.study.job import job
+from codevecs.study.machine import Machine
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     params = snakemake.params.job
     named = {key: value for key, value in snakemake.input.items() if key not in ("sources", "projects")}
     inputs = Inputs(
         files={key: Path(value) for key, value in (named | params["files"]).items()},
         projects=[Path(project) for project in snakemake.input.get("projects", [])],
-        threads=snakemake.threads,
-        device=snakemake.config["device"],
+        machine=Machine.of_job(snakemake.config, snakemake.threads, snakemake.output.record),
     )
-    out = {key: Path(value) for key, value in snakemake.output.items()}
     make_embedding(params["method"], inputs, params["settings"], out, params["code"])

@@ -10,7 +10,7 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     files = zip(snakemake.params.job["datasets"], snakemake.input.programs, snakemake.input.examples, strict=True)
     datasets = ((name, Dataset(*map(pd.read_parquet, paths))) for name, *paths in files)
-    leakage(datasets, Path(snakemake.input.text)).to_csv(snakemake.output[0], index=False, float_format="%.6g")
+    leakage(datasets, Path(snakemake.input.text)).to_csv(out["table"], index=False, float_format="%.6g")

@@ -7,10 +7,10 @@ from codevecs.study.records import write_record
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     params, name = snakemake.params.job, snakemake.wildcards.dataset
     dataset = read_dataset(name, params)
-    dataset.programs.to_parquet(snakemake.output.programs)
-    dataset.examples.to_parquet(snakemake.output.examples)
+    dataset.programs.to_parquet(out["programs"])
+    dataset.examples.to_parquet(out["examples"])
     record = {key: params[key] for key in ("reader", "options", "code")}
-    write_record(snakemake.output.record, record | {"examples": dataset.sizes()} | dataset.facts)
+    write_record(out["record"], record | {"examples": dataset.sizes()} | dataset.facts)

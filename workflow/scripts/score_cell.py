@@ -1,12 +1,14 @@
 from typing import TYPE_CHECKING
 
 from codevecs.study.job import job
+from codevecs.study.machine import Machine
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     from codevecs.tasks.cell import run_cell
 
     cell = {"embedding": snakemake.wildcards.embedding, "seed": int(snakemake.wildcards.seed), **snakemake.params.job}
-    run_cell(dict(snakemake.input.items()), cell, dict(snakemake.output.items()), snakemake.config["device"])
+    machine = Machine.of_job(snakemake.config, snakemake.threads, snakemake.output.record)
+    run_cell(dict(snakemake.input.items()), cell, out, machine)

@@ -8,6 +8,6 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
-    intervals(results).to_csv(snakemake.output[0], index=False, float_format="%.6g")
+    intervals(results).to_csv(out["table"], index=False, float_format="%.6g")

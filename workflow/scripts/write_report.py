@@ -9,7 +9,7 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
+with job(snakemake.log[0], snakemake.output.items()) as out:
     results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
     figures = {Path(path).stem: Path(path) for path in snakemake.input.figures}
-    Path(snakemake.output[0]).write_text(report(results, figures), encoding="utf-8")
+    out["page"].write_text(report(results, figures), encoding="utf-8")

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codevecs.analysis.caveats import build_table, study_notes
@@ -11,10 +10,10 @@ from codevecs.study.job import job
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
-with job(snakemake.log[0]):
-    results = Results(load_study(snakemake.config), dict(snakemake.input.items()))
+with job(snakemake.log[0], snakemake.output.items()) as out:
+    results = Results(load_study(snakemake.config).parts()[snakemake.wildcards.study], dict(snakemake.input.items()))
     embedding = snakemake.wildcards.get("embedding")
     table = versus(results, embedding) if embedding else build_table(snakemake.wildcards.table, results)
     table = table.with_notes(study_notes(results.study))
     for form, render in FORMATS.items():
-        Path(snakemake.output[form]).write_text(render(table), encoding="utf-8")
+        out[form].write_text(render(table), encoding="utf-8")

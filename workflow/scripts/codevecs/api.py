@@ -14,6 +14,7 @@ from codevecs.embeddings.own import Location, Vectors, column_for, import_vector
 from codevecs.errors import InputError
 from codevecs.study import schema
 from codevecs.study.config import load_study
+from codevecs.study.machine import Machine
 from codevecs.study.plan import Plan
 from codevecs.study.records import read_record
 from codevecs.syntax.extract import Summary, extract
@@ -74,7 +75,7 @@ def score_cell(
         read, encoding = read_dataset("own", plan.dataset("own").params), plan.encoding("own").params
         read.examples.to_parquet(files["examples"])
         encode(read, encoding["view"], encoding["settings"])[0].save(Path(files["arrays"]), Path(files["vocabulary"]))
-        out = {"record": str(folder / "cell.json"), "predictions": str(folder / "cell.parquet")}
-        run_cell(files, {**plan.cell("own", "own").params, "embedding": "own", "seed": seed}, out, device)
+        out = {"record": folder / "cell.json", "predictions": folder / "cell.parquet"}
+        run_cell(files, {**plan.cell("own", "own").params, "embedding": "own", "seed": seed}, out, Machine(device))
         record = read_record(out["record"])
         return CellResult(record["metric"], record["score"], pd.read_parquet(out["predictions"]), record)

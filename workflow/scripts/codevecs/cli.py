@@ -1,5 +1,6 @@
 """The `codevecs` command."""
 
+import gc
 import json
 import os
 import subprocess
@@ -12,6 +13,7 @@ import typer
 
 from codevecs.errors import InputError
 from codevecs.study.home import HOME
+from codevecs.study.progress import ECHO
 
 app = typer.Typer(
     help="Do pre-trained code embeddings help, and which one?",
@@ -30,12 +32,19 @@ def _snakemake(*arguments: str) -> int:
         "--workflow-profile",
         str(HOME / "profiles" / "default"),
     ]
-    return subprocess.call([sys.executable, "-m", "snakemake", "--cores", "all", *own, *arguments])
+    given = list(arguments)
+    if "--profile" not in given[:-1]:
+        own += ["--cores", "all"]
+    elif not Path(profile := given[place := given.index("--profile") + 1]).exists():
+        bundled = HOME / "profiles" / profile.removeprefix("profiles/")
+        given[place] = str(bundled) if bundled.is_dir() else profile
+    command = [sys.executable, "-m", "snakemake", *own, *given]
+    return subprocess.call(command, env={ECHO: "30"} | dict(os.environ))
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(context: typer.Context) -> None:
-    """Run the workflow in the current folder. Every argument goes to Snakemake."""
+    """Run the workflow in the current folder. Arguments go to Snakemake; `--profile slurm` is the bundled one."""
     raise typer.Exit(_snakemake(*context.args))
 
 
@@ -75,7 +84,7 @@ def similar(
 @app.command()
 def compare(
     vectors: VectorsArgument,
-    study: Annotated[str, typer.Option(help="sample (generated data), quick, or a config file.")] = "sample",
+    study: Annotated[str, typer.Option(help="sample (generated data), quick, paper, or a config file.")] = "sample",
     cores: Annotated[str, typer.Option(help="For Snakemake.")] = "all",
     gensim: GensimOption = False,
 ) -> None:
@@ -96,6 +105,7 @@ def compare(
 
 
 def main() -> None:
+    gc.set_threshold(500_000)  # parsing makes millions of small objects and no cycles
     try:
         app()
     except (InputError, OSError) as error:

@@ -5,16 +5,26 @@ from importlib import import_module
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table
 from codevecs.study import schema
-from codevecs.study.config import Row, Study
-from codevecs.study.summaries import TABLES
+from codevecs.study.model import Row, Study
+from codevecs.study.plan import Plan
+from codevecs.study.summaries import summaries_of
+
+_LISTED = 20  # gaps that a note names
 
 
 def task_departures(row: Row) -> list[str]:
     return schema.departures(row.settings, schema.kinds("tasks")[row.task])
 
 
+def gap_notes(study: Study) -> list[str]:
+    gaps = list(Plan(study).gaps) if study.partial else []
+    named = ", ".join(gaps[:_LISTED]) + f" and {len(gaps) - _LISTED} more" * (len(gaps) > _LISTED)
+    return [f"Partial results. These cells failed or have not finished, and are left out: {named}."] * bool(gaps)
+
+
 def study_notes(study: Study) -> list[str]:
-    changed = {"corpus": schema.departures(study.corpus, schema.load("config")["properties"]["corpus"])}
+    limits = schema.departures(study.corpus, schema.load("config")["properties"]["corpus"])
+    changed = {} if study.is_naming else {"corpus": limits}
     for name, column in study.columns.items():
         if column.tables and name not in study.skip:
             changed[column.title] = schema.departures(column.settings, schema.kinds("methods")[column.method])
@@ -22,6 +32,7 @@ def study_notes(study: Study) -> list[str]:
     settings = "; ".join(f"{name}: {', '.join(found)}" for name, found in changed.items() if found)
     seeds = "one seed" if len(study.seeds) == 1 else f"the mean of {len(study.seeds)} seeds"
     return [
+        *gap_notes(study),
         " ".join([f"Study {study.name}, {seeds}.", *study.notes.values()]),
         *(
             [f"Settings that differ from the default, which follows the paper (in brackets). {settings}."]
@@ -31,4 +42,5 @@ def study_notes(study: Study) -> list[str]:
 
 
 def build_table(name: str, results: Results) -> Table:
-    return getattr(import_module(f"codevecs.analysis.{TABLES[name]}"), name)(results)
+    module = summaries_of(results.study).TABLES[name]
+    return getattr(import_module(f"codevecs.analysis.{module}"), name)(results)

@@ -1,11 +1,13 @@
 """The report's figures. Each function gives None if the study has nothing to draw in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -14,6 +16,7 @@ from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.scores import coverage as coverage_of
 from codevecs.analysis.table import figure as printed
 from codevecs.study.metrics import METRICS
+from codevecs.study.summaries import summaries_of
 
 STYLE = {
     "font.size": 8,
@@ -79,14 +82,18 @@ def coverage(results: Results) -> Figure | None:
     return _heat_map(results, uses, texts, uses.isna(), cmap="Blues", vmin=0, vmax=100, label=label)
 
 
-def _panels(count: int, height: float, **options: bool) -> tuple[Figure, list[Axes]]:
+def panels(count: int, height: float, **options: bool) -> tuple[Figure, list[Axes]]:
     columns = min(count, 4)
     rows = -(-count // columns)
     figure = Figure(figsize=(_WIDTH, 0.5 + height * rows))
-    panels = list(figure.subplots(rows, columns, squeeze=False, **options).ravel())  # type: ignore[call-overload]
-    for spare in panels[count:]:
+    boxes = list(figure.subplots(rows, columns, squeeze=False, **options).ravel())  # type: ignore[call-overload]
+    for spare in boxes[count:]:
         spare.set_visible(False)
-    return figure, panels
+    return figure, boxes
+
+
+def legend(figure: Figure, keys: Mapping[str, Artist]) -> None:
+    figure.legend(keys.values(), keys.keys(), loc="outside lower center", ncols=min(len(keys), 7), frameon=False)
 
 
 def intervals(results: Results) -> Figure | None:
@@ -94,8 +101,8 @@ def intervals(results: Results) -> Figure | None:
     if gain.empty:
         return None
     places = -np.arange(gain.shape[1])
-    figure, panels = _panels(len(gain), 0.5 + 0.14 * len(places), sharey=True)
-    for axes, dataset in zip(panels, gain.index, strict=False):
+    figure, boxes = panels(len(gain), 0.5 + 0.14 * len(places), sharey=True)
+    for axes, dataset in zip(boxes, gain.index, strict=False):
         colours = np.where(low.loc[dataset] > 0, _ABOVE, np.where(high.loc[dataset] < 0, _BELOW, _UNSURE)).tolist()
         axes.axvline(0, color="black", linewidth=0.6)
         axes.hlines(places, low.loc[dataset], high.loc[dataset], colors=colours)
@@ -137,9 +144,9 @@ def curves(results: Results) -> Figure | None:
     cells = cells[(cells["variant"] == "") & cells["embedding"].isin(names)].dropna(subset="history")
     if cells.empty:
         return None
-    figure, panels = _panels(cells["dataset"].nunique(), 1.6)
+    figure, boxes = panels(cells["dataset"].nunique(), 1.6)
     lines = {}
-    for axes, (dataset, part) in zip(panels, cells.groupby("dataset", sort=False), strict=False):
+    for axes, (dataset, part) in zip(boxes, cells.groupby("dataset", sort=False), strict=False):
         row = results.study.rows[dataset]
         for name, runs in part.groupby("embedding", sort=False):
             epochs = pd.DataFrame([epoch for history in runs["history"] for epoch in history]).groupby("epoch").mean()
@@ -150,7 +157,7 @@ def curves(results: Results) -> Figure | None:
             title=row.title, xlabel="Epoch", ylabel="Training loss" if key == "loss" else METRICS[row.metric].title
         )
         axes.locator_params(axis="x", integer=True, nbins=4)
-    figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=min(len(lines), 7), frameon=False)
+    legend(figure, lines)
     return figure
 
 
@@ -176,8 +183,9 @@ def time(results: Results) -> Figure | None:
     return figure
 
 
-def save_figure(name: str, results: Results, paths: list[str]) -> None:
-    draw: Callable[[Results], Figure | None] = globals()[name]
+def save_figure(name: str, results: Results, paths: Iterable[Path]) -> None:
+    module = import_module(f"codevecs.analysis.{summaries_of(results.study).FIGURES[name]}")
+    draw: Callable[[Results], Figure | None] = getattr(module, name)
     with mpl.rc_context(STYLE):  # type: ignore[arg-type]
         figure = draw(results)
         if figure is None:

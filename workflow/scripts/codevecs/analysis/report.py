@@ -3,18 +3,21 @@
 import base64
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
 from codevecs.analysis import table as tables
-from codevecs.analysis.caveats import build_table, study_notes
+from codevecs.analysis import transfer
+from codevecs.analysis.caveats import build_table, gap_notes, study_notes
 from codevecs.analysis.findings import FINDINGS
 from codevecs.analysis.intervals import MEAN
 from codevecs.analysis.ranks import against, friedman
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import Table
 from codevecs.study.home import HOME
-from codevecs.study.summaries import TABLES
+from codevecs.study.model import Study
+from codevecs.study.summaries import summaries_of
 
 
 def answer(results: Results) -> list[str]:
@@ -59,16 +62,54 @@ def _neighbours(results: Results) -> Table:
     return Table("Nearest neighbours", ["Embedding", *tokens], rows, [note])
 
 
-def report(results: Results, figures: Mapping[str, Path]) -> str:
+def naming_answer(results: Results) -> list[str]:
+    found, random = transfer.measures(results), transfer.baseline(results)
+    compared = found.dropna(subset="improvement")
+    if random is None or compared.empty:
+        return ["No embedding has been compared with random vectors."]
+    gains, speedups = transfer.relative_gains(found, random), compared["speedup"].dropna()
+    overfit = transfer.embedding_means(found)["overfit"]
+    r = transfer.correlations(found, "improvement")
+    return [
+        f"In {len(compared)} comparisons with random vectors, an embedding had the lower test loss in "
+        f"{(compared['improvement'] > 1).sum()}; the mean ratio of the losses is {compared['improvement'].mean():.2f}.",
+        f"F1 changed by {gains.min():+.1f}% to {gains.max():+.1f}%, depending on the embedding.",
+        f"The embedding reached the best loss of random vectors in {len(speedups)}"
+        + (f", with a median speed-up of {speedups.median():.2f}." if len(speedups) else "."),
+        f"The over-fit factor is {overfit[random]:.2f} for random vectors "
+        f"and {compared['overfit'].mean():.2f} for the rest.",
+        *[
+            f"Overlap and improvement correlate at {r['all']:.2f} over all points, "
+            f"and at {r['within']:.2f} within projects."
+        ]
+        * bool(r[["all", "within"]].notna().all()),
+    ]
+
+
+def _render(template: str, **values: Any) -> str:
     loader = jinja2.FileSystemLoader(HOME / "workflow" / "report")
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.get_template("report.html.j2").render(
-        study=results.study.name,
-        warning=results.study.notes.get("study"),
-        answer=answer(results),
-        notes=study_notes(results.study),
-        tables={name: build_table(name, results) for name in TABLES} | {"neighbours": _neighbours(results)},
-        figures={name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
-        text=tables.text,
-        is_bold=tables.is_bold,
-    )
+    return environment.get_template(f"{template}.html.j2").render(text=tables.text, is_bold=tables.is_bold, **values)
+
+
+def _evidence(results: Results, figures: Mapping[str, Path], **more: Table) -> dict[str, Any]:
+    return {
+        "notes": study_notes(results.study),
+        "tables": {name: build_table(name, results) for name in summaries_of(results.study).TABLES} | more,
+        "figures": {name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
+    }
+
+
+def page(study: Study, body: str) -> str:
+    warning = " ".join([*gap_notes(study), study.notes.get("study", "")]).strip()
+    return _render("page", study=study.name, warning=warning, body=body)
+
+
+def naming_section(results: Results, figures: Mapping[str, Path]) -> str:
+    return _render("naming", prefix="naming-", answer=naming_answer(results), **_evidence(results, figures))
+
+
+def report(results: Results, figures: Mapping[str, Path]) -> str:
+    naming = Path(results.files["naming"]).read_text(encoding="utf-8") if "naming" in results.files else ""
+    evidence = _evidence(results, figures, neighbours=_neighbours(results))
+    return page(results.study, _render("report", prefix="", answer=answer(results), naming=naming, **evidence))

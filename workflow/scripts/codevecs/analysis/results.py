@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from codevecs.study import schema
-from codevecs.study.config import Row, Study
+from codevecs.study.model import Row, Study
 from codevecs.study.records import read_record
 
 BASELINE = "none"

@@ -21,6 +21,10 @@ def two_class_scores(path: str, metric: str) -> dict[str, float]:
 
 def scores(results: Results) -> pd.DataFrame:
     cells = results.cells
+    if results.study.is_naming:
+        return pd.concat(
+            [cells.reindex(columns=[*_MAIN, "test_loss", "commonest_name_f1", "mean_norm"]), coverage(cells)], axis=1
+        )
     extra = pd.DataFrame(map(two_class_scores, cells["predictions"], cells["metric"]), columns=["auc", "mcc"])
     return pd.concat(
         [cells[_MAIN], extra, cells.reindex(columns=["sentence_bleu", "mean_norm"]), coverage(cells)], axis=1

@@ -7,6 +7,7 @@ import numpy as np
 
 from codevecs.datasets.dataset import Dataset, Options
 from codevecs.study.encoded import Encoded
+from codevecs.study.progress import progress
 from codevecs.syntax.tree import Tree, parse
 
 
@@ -22,10 +23,12 @@ def encode(dataset: Dataset, view: str, settings: Options) -> tuple[Encoded, lis
     broken = []
 
     def trees() -> Iterator[Tree]:
-        for key, code, language in dataset.programs[["id", "code", "language"]].itertuples(index=False):
-            tree = parse(code, language)
-            if tree.problem:
-                broken.append((key, tree.problem))
-            yield tree
+        with progress(len(dataset.programs), "programs") as bar:
+            for key, code, language in dataset.programs[["id", "code", "language"]].itertuples(index=False):
+                tree = parse(code, language)
+                if tree.problem:
+                    broken.append((key, tree.problem))
+                bar.update()
+                yield tree
 
     return import_module(f"codevecs.datasets.views.{view}").encode(dataset, trees(), settings), broken

@@ -11,6 +11,8 @@ import pandas as pd
 from codevecs.datasets.dataset import Dataset, Options, split_groups
 from codevecs.errors import InputError
 
+_PANDAS = ("DataFrame", "BlockManager", "Index", "Int64Index", "RangeIndex", "_new_Index")
+
 
 class _Part:
     """Stands in for each pandas class in a pickle. It keeps its arguments and runs nothing."""
@@ -29,7 +31,7 @@ class _FrameUnpickler(pickle.Unpickler):
     """Builds arrays and nothing else, so the file can neither run code nor depend on pandas's version."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if module.startswith("pandas.") and name in ("DataFrame", "BlockManager", "Index", "RangeIndex", "_new_Index"):
+        if module.startswith("pandas.") and name in _PANDAS:
             return _Part
         allowed = {
             ("builtins", "slice"): slice,
@@ -38,24 +40,32 @@ class _FrameUnpickler(pickle.Unpickler):
             ("numpy.core.multiarray", "_reconstruct"): np.empty(0).__reduce__()[0],
         }
         if (module, name) not in allowed:
-            raise pickle.UnpicklingError(f"it asks for {module}.{name}, which a table of numbers does not need")
+            raise pickle.UnpicklingError(f"it asks for {module}.{name}, which a plain table does not need")
         return allowed[module, name]
 
 
-def read_pairs(path: Path) -> pd.DataFrame:
-    """The columns `id1`, `id2` and `label` of a frame pickled as ASTNN's are."""
+def _read_frame(path: Path, kinds: Mapping[str, type]) -> pd.DataFrame:
+    """A frame pickled as ASTNN's are. Its columns are taken by position, and get these names and types."""
     try:
         with path.open("rb") as file:
             manager = _FrameUnpickler(file).load().state["_data"].state[-1]["0.14.1"]
-        names = manager["axes"][0].arguments[1]["data"]
+        names = np.array(list(kinds))
         columns = {
-            name: values.astype(np.int64)
+            str(name): list(map(kinds[name], values))
             for block in manager["blocks"]
             for name, values in zip(names[block["mgr_locs"]], block["values"], strict=True)
         }
-        return pd.DataFrame(columns)[["id1", "id2", "label"]]
+        return pd.DataFrame(columns)[list(kinds)]
     except (pickle.UnpicklingError, AttributeError, EOFError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is not a list of pairs in ASTNN's format: {error}") from error
+        raise InputError(f"{path} is not a table of {', '.join(kinds)} in ASTNN's format: {error}") from error
+
+
+def read_pairs(path: Path) -> pd.DataFrame:
+    return _read_frame(path, {"id1": int, "id2": int, "label": int})
+
+
+def read_programs(path: Path) -> dict[int, str]:
+    return _read_frame(path, {"id": int, "code": str, "label": int}).set_index("id")["code"].to_dict()
 
 
 def pair_dataset(

@@ -14,7 +14,7 @@ def read_dataset(name: str, params: Mapping[str, Any]) -> Dataset:
     files = {key: Path(path) for key, path in params["files"].items()}
     for key, path in files.items():
         if not path.exists():
-            raise InputError(f"config.datasets.{name}.{key}: {path} does not exist.")
+            raise InputError(f"The dataset {name}, `{key}`: {path} does not exist.")
     dataset = import_module(f"codevecs.datasets.readers.{params['reader']}").read(files, params["options"])
     dataset.check(name)
     return dataset

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from codevecs.errors import InputError
+from codevecs.study.fingerprint import content_hash
+from codevecs.study.machine import Machine
 from codevecs.study.records import write_record
 from codevecs.vectors.store import write_vectors
 
@@ -22,8 +24,7 @@ MIN_TOKENS = 1000
 class Inputs:
     files: Mapping[str, Path]  # `text`, and each setting that names a source, a project or an embedding
     projects: list[Path] = field(default_factory=list)
-    threads: int = 1
-    device: str = "auto"
+    machine: Machine = field(default_factory=Machine)
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,17 @@ def token_counts(text: Path, min_count: int) -> Counter[str]:
 
 def make_embedding(method: str, inputs: Inputs, settings: Settings, out: Mapping[str, Path], code: str) -> None:
     began = time.perf_counter()
+    hashes = {key: content_hash([path]) for key, path in sorted(inputs.files.items())}
+    hashes |= {"projects": content_hash(inputs.projects)} if inputs.projects else {}
+    inputs = replace(
+        inputs, machine=inputs.machine.computing(method, settings, code, hashes, inputs.machine.deterministic)
+    )
     embedding: Embedding = import_module(f"codevecs.embeddings.{method}").build(inputs, settings)
     write_vectors(out["vectors"], embedding.keys, embedding.vectors)
     out["subwords"].mkdir(exist_ok=True)
     if embedding.save_subwords:
         embedding.save_subwords(out["subwords"])
     count, dim = embedding.vectors.shape
-    record = {"method": method, "settings": settings, "code": code, "vocabulary": count, "dim": dim}
+    record = {"method": method, "settings": settings, "code": code, "inputs": hashes, "vocabulary": count, "dim": dim}
     write_record(out["record"], record | embedding.facts | {"seconds": time.perf_counter() - began})
+    inputs.machine.checkpoint.discard()

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,12 @@ from codevecs.embeddings.triples import LEFT, PATH, RIGHT, Triples, load_methods
 from codevecs.study.ragged import offsets_of, ranges
 from codevecs.syntax.tree import METHOD_NAME
 from codevecs.training import loop, runtime
-from codevecs.training.layers import dropout, indices, segment_argmax
+from codevecs.training.devices import Arrays, padded_size, send
+from codevecs.training.layers import Table, dropout, tanh
+from codevecs.training.maxima import best_places
 
 OTHER, MASKED = 0, 1  # rows of the token table; OTHER is also a row of the path table
 _RESERVED = 2
-_ROUND = 256  # a step's contexts are padded to a multiple of this: each new shape costs a kernel compilation
 
 
 def subtokens(name: str) -> tuple[str, ...]:
@@ -38,7 +40,7 @@ class PathAttention(nn.Module):
         super().__init__()
         self.tokens, self.rate = tokens, rate
         # One table holds the tokens and then the paths, so that one look-up gives a context already concatenated.
-        self.table = nn.Embedding(tokens + paths, dim, sparse=True)
+        self.table = Table(tokens + paths, dim)
         self.combine = nn.Linear(3 * dim, 3 * dim, bias=False)
         self.attention = nn.Linear(3 * dim, 1, bias=False)
         self.names = nn.Linear(3 * dim, names, bias=False)
@@ -47,18 +49,20 @@ class PathAttention(nn.Module):
         nn.init.xavier_uniform_(self.combine.weight)
         nn.init.xavier_uniform_(self.attention.weight)
 
-    def forward(self, contexts: np.ndarray, counts: np.ndarray) -> Tensor:
-        """Logits of each method's name. `contexts` holds `counts[0]` rows of the first method, and so on."""
-        weight, size = self.table.weight, len(contexts)
-        ids = np.pad(contexts + np.array([0, self.tokens, 0]), ((0, -size % _ROUND), (0, 0)))
-        joined = dropout(self.table(indices(ids, weight)).flatten(1), self.rate, self.training)
-        hidden = torch.tanh(self.combine(joined))
-        scores, hidden = self.attention(hidden)[:size].float(), hidden.float()
-        starts, owner = indices(offsets_of(counts)[:-1], weight), indices(np.repeat(range(len(counts)), counts), weight)
-        shares = (scores - scores.detach().gather(0, segment_argmax(scores, starts))[owner]).exp()[:, 0]
-        shares = shares / shares.new_zeros(len(counts)).index_add(0, owner, shares)[owner]
-        rows = torch.arange(size, device=weight.device)
-        return self.names(F.embedding_bag(rows, hidden, starts, mode="sum", per_sample_weights=shares))
+    def prepare(self, contexts: np.ndarray, counts: np.ndarray) -> Arrays:
+        """`contexts` holds `counts[0]` rows of the first method, and so on. Padding is a method of its own."""
+        filler = padded_size(len(contexts) + 1, 256, self.table.weight) - len(contexts)
+        ids = np.pad(contexts + np.array([0, self.tokens, 0]), ((0, filler), (0, 0)))
+        return ids, offsets_of(counts), np.repeat(np.arange(len(counts) + 1), [*counts, filler])
+
+    def forward(self, ids: Tensor, starts: Tensor, owner: Tensor) -> Tensor:
+        """Logits of each method's name."""
+        hidden = tanh(self.combine(dropout(self.table(ids).flatten(1), self.rate, self.training)).float())
+        scores, rows = hidden @ self.attention.weight.T, torch.arange(len(ids), device=ids.device)
+        shares = (scores.float() - scores.detach().gather(0, best_places(scores, rows[:, None], starts))[owner]).exp()
+        sums = shares.new_zeros(len(starts), 1).index_add(0, owner, shares)
+        pooled = F.embedding_bag(rows, hidden, starts, mode="sum", per_sample_weights=shares[:, 0]) / sums
+        return self.names(pooled[:-1])
 
 
 class Methods:
@@ -81,8 +85,9 @@ class Methods:
         self._token_rows = np.array([token_rows.get(token, OTHER) for token in self.triples.tokens])
         self._path_rows = np.array([path_rows.get(path, OTHER) for path in self.triples.paths])
 
-    def contexts(self, methods: np.ndarray, most: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        counts = self.counts[methods]
+    def contexts(self, methods: np.ndarray, most: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """The draw depends on the batch, and so differs between epochs."""
+        counts, rng = self.counts[methods], np.random.default_rng([seed, *methods])
         rows = ranges(self.starts[methods], counts)
         shuffled = rows[np.argsort(np.repeat(np.arange(len(methods)), counts) + rng.random(len(rows)))]
         drawn = self.triples.ids[shuffled[ranges(offsets_of(counts)[:-1], np.minimum(counts, most))]]
@@ -99,7 +104,7 @@ def _commonest(index: dict[str, int], counts: np.ndarray) -> list[str]:
 
 
 def build(inputs: Inputs, settings: Settings) -> Embedding:
-    run, rng = runtime.start(inputs.device, settings["seed"]), np.random.default_rng(settings["seed"])
+    run, draw = runtime.start(inputs.machine, settings["seed"]), (settings["contexts"], settings["seed"])
     corpus, held_out = Methods(inputs.projects), Methods([inputs.files["held_out"]])
     require_corpus(int(corpus.counts.sum()), "paths in methods")
     token_counts, path_counts = corpus.triples.counts()
@@ -112,18 +117,21 @@ def build(inputs: Inputs, settings: Settings) -> Embedding:
         methods.use(tokens, paths)
     sizes = len(tokens) + _RESERVED, len(paths) + _RESERVED, len(names)
     model = PathAttention(*sizes, settings["dim"], settings["dropout"]).to(run.device)
-    trained = np.zeros(sizes[0], bool)
+    rows = model.table.weight.detach()[_RESERVED : sizes[0]]
+    start = rows.to("cpu", copy=True)
 
-    def loss_of(batch: np.ndarray) -> Tensor:
-        contexts, counts = corpus.contexts(batch, settings["contexts"], rng)
-        trained[contexts[:, [LEFT, RIGHT]]] = True
-        return F.cross_entropy(model(contexts, counts), indices(labels[batch], model.table.weight))
+    def prepare(batch: np.ndarray) -> Arrays:
+        return labels[batch], *model.prepare(*corpus.contexts(batch, *draw))
+
+    def loss(wanted: Tensor, *given: Tensor) -> Tensor:
+        return F.cross_entropy(model(*given), wanted)
 
     def predict(batch: np.ndarray) -> Tensor:
-        return model(*held_out.contexts(batch, settings["contexts"], rng)).argmax(dim=1)
+        return model(*send(model.prepare(*held_out.contexts(batch, *draw)), rows)).argmax(dim=1)
 
     examples = np.flatnonzero(labels >= 0)
-    history = loop.fit(model, loss_of, examples, settings, run, settings["seed"])
+    objective = loop.Objective(partial(loop.batches, examples, settings["batch_size"], None), prepare, loss)
+    history = loop.Trainer(model, objective, settings, run).fit(settings["seed"])
     guesses = loop.infer(predict, np.arange(len(held_out.names)), settings["batch_size"], run).tolist()
     facts = {
         "losses": [epoch["loss"] for epoch in history],
@@ -133,5 +141,5 @@ def build(inputs: Inputs, settings: Settings) -> Embedding:
         **run.facts(),
     }
     # A token that no step saw still has its random start, and must not count as covered.
-    kept = np.flatnonzero(trained[_RESERVED:])
-    return Embedding([tokens[row] for row in kept], model.table.weight.detach().cpu().numpy()[kept + _RESERVED], facts)
+    kept = np.flatnonzero((rows.cpu() != start).any(dim=1))
+    return Embedding([tokens[row] for row in kept], rows.cpu().numpy()[kept], facts)

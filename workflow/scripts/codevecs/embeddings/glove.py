@@ -1,5 +1,6 @@
 """GloVe (Pennington et al. 2014), with the update rule of the Stanford program."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from codevecs.embeddings.base import Embedding, Inputs, Settings, token_counts
 from codevecs.embeddings.kernels import prefetch_row, sum_in_threads, table
+from codevecs.study.machine import Machine
 
 _CHUNK_CHARACTERS = 16_000_000
 _CLIP = np.float32(100)
@@ -65,7 +67,7 @@ def kernel(dim: int) -> Callable[..., float]:
     return update
 
 
-def train(counts: sparse.coo_array, settings: Settings, threads: int) -> tuple[np.ndarray, list[float]]:
+def train(counts: sparse.coo_array, settings: Settings, machine: Machine) -> tuple[np.ndarray, list[float]]:
     """The vectors `w + w~`, and each epoch's mean cost."""
     size, dim, rng = counts.shape[0], settings["dim"], np.random.default_rng(settings["seed"])
     model = table(2 * size, 2 * dim + 2)
@@ -75,18 +77,19 @@ def train(counts: sparse.coo_array, settings: Settings, threads: int) -> tuple[n
     cells = np.column_stack([counts.row[order], counts.col[order] + size]).astype(np.int32)
     values = counts.data[order].astype(np.float32)
     targets = np.column_stack([np.log(values), np.minimum(1, (values / settings["x_max"]) ** settings["alpha"])])
-    shares = list(zip(np.array_split(cells, threads), np.array_split(targets, threads), strict=True))
-    update, rate = kernel(dim), np.float32(settings["learning_rate"])
-    costs = [
-        float(sum_in_threads(lambda share: np.array(update(model, *share, rate)), shares, threads)) / counts.nnz
-        for _ in range(settings["epochs"])
-    ]
-    return model[:size, :dim] + model[size:, :dim], costs
+    shares = list(zip(np.array_split(cells, machine.threads), np.array_split(targets, machine.threads), strict=True))
+    update, rate, costs = kernel(dim), np.float32(settings["learning_rate"]), np.zeros(settings["epochs"])
+    for epoch in machine.checkpoint.epochs(len(costs), [model, costs]):
+        costs[epoch] = sum_in_threads(lambda share: np.array(update(model, *share, rate)), shares, machine.threads)
+    return model[:size, :dim] + model[size:, :dim], (costs / counts.nnz).tolist()
+
+
+def count(text: Path, counts: Counter[str], settings: Settings) -> tuple[list[str], sparse.coo_array]:
+    tokens = [token for token, count in counts.most_common() if count >= settings["min_count"]]
+    return tokens, cooccurrences(text, {token: row for row, token in enumerate(tokens)}, settings["window"])
 
 
 def build(inputs: Inputs, settings: Settings) -> Embedding:
-    counts = token_counts(inputs.files["text"], settings["min_count"])
-    tokens = [token for token, count in counts.most_common() if count >= settings["min_count"]]
-    matrix = cooccurrences(inputs.files["text"], {token: row for row, token in enumerate(tokens)}, settings["window"])
-    vectors, costs = train(matrix, settings, inputs.threads)
+    tokens, matrix = count(inputs.files["text"], token_counts(inputs.files["text"], settings["min_count"]), settings)
+    vectors, costs = train(matrix, settings, inputs.machine)
     return Embedding(tokens, vectors, {"losses": costs, "cells": matrix.nnz})

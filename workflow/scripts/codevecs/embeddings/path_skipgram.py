@@ -122,15 +122,18 @@ def build(inputs: Inputs, settings: Settings) -> Embedding:
         rate = np.float32(settings["learning_rate"] * max(1 - progress, _FLOOR))
         return np.array([update(tokens, paths, outputs, pairs, negatives, rate), len(pairs)])
 
-    losses, trained = [], 0
-    for epoch in range(settings["epochs"]):
+    totals = np.zeros((settings["epochs"], 2))  # each epoch's loss and pairs
+    for epoch in inputs.machine.checkpoint.epochs(len(totals), [tokens, paths, outputs, totals]):
+        rng = np.random.default_rng([settings["seed"], 1 + epoch])
         noise[:, 0], noise[:, 1] = _draw(path_counts, pool, rng), _draw(token_counts, pool, rng)
         progress = (epoch + np.arange(len(blocks)) / len(blocks)) / settings["epochs"]
         work = zip(rng.permutation(len(blocks)), progress, rng.spawn(len(blocks)), strict=True)
-        loss, count = sum_in_threads(train_block, work, inputs.threads)
-        losses.append(float(loss / max(count, 1)))
-        trained += int(count)
-        print(f"epoch {epoch + 1}, loss {losses[-1]:.4f}", flush=True)
+        totals[epoch] = sum_in_threads(train_block, work, inputs.machine.threads)
     order, names = np.argsort(-token_counts, kind="stable"), list(triples.tokens)
-    facts = {"losses": losses, "triples": len(triples.ids), "paths": len(paths), "pairs_trained": trained}
+    facts = {
+        "losses": (totals[:, 0] / np.maximum(totals[:, 1], 1)).tolist(),
+        "triples": len(triples.ids),
+        "paths": len(paths),
+        "pairs_trained": int(totals[:, 1].sum()),
+    }
     return Embedding([names[row] for row in order], tokens[order, : settings["dim"]], facts)

@@ -1,5 +1,6 @@
 """The input embeddings of a pre-trained encoder, such as CodeBERT. No code from the model's repository is run."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from codevecs.embeddings.base import Embedding, Inputs, Settings
 from codevecs.errors import InputError
+from codevecs.study.records import REVISION
 from codevecs.vectors.spelling import TOKENIZER
 
 
@@ -25,7 +27,9 @@ def input_embeddings(inputs: Inputs, settings: Settings) -> tuple[np.ndarray, di
     weight = model.get_input_embeddings().weight
     if any(parameter is weight and name in loading["missing_keys"] for name, parameter in model.named_parameters()):
         raise InputError(f"The checkpoint {model.name_or_path} holds no input embeddings; they would be random.")
-    return weight.detach().float().numpy(), {"revision": getattr(model.config, "_commit_hash", None)}
+    noted = Path(model.name_or_path, REVISION)
+    revision = noted.read_text() if noted.is_file() else getattr(model.config, "_commit_hash", None)
+    return weight.detach().float().numpy(), {"revision": revision}
 
 
 def build(inputs: Inputs, settings: Settings) -> Embedding:

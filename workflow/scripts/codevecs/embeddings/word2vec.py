@@ -1,7 +1,9 @@
-"""Skip-gram from gensim. Started from the path skip-gram's vectors, it is StrucTexVec's second stage."""
+"""Skip-gram import numpy as np
+from gensim. Started from the path skip-gram's vectors, it is StrucTexVec's second stage."""
 
 from typing import Any
 
+import numpy as np
 from gensim.models import Word2Vec
 
 from codevecs.embeddings.base import Embedding, Inputs, Settings, token_counts
@@ -15,7 +17,7 @@ def train_skipgram(kind: type[Word2Vec], inputs: Inputs, settings: Settings, **o
         vector_size=settings["dim"],
         alpha=settings["learning_rate"],
         sample=settings["subsample"],
-        workers=inputs.threads,
+        workers=inputs.machine.threads,
         **{key: settings[key] for key in ("window", "negative", "min_count", "epochs", "seed")},
         **options,
     )
@@ -28,7 +30,13 @@ def train_skipgram(kind: type[Word2Vec], inputs: Inputs, settings: Settings, **o
         if start.dim != settings["dim"]:
             raise InputError(f"`dim` is {settings['dim']}, and the vectors of `start_from` are {start.dim} wide.")
         model.wv.vectors[[model.wv.key_to_index[key] for key in start.keys]] = start.rows(range(len(start.keys)))
-    model.train(corpus_file=str(inputs.files["text"]), total_words=counts.total(), epochs=settings["epochs"])
+    # An epoch at a time, each with its stretch of the falling rate, so that a checkpoint can come between them.
+    rates = np.linspace(model.alpha, model.min_alpha, settings["epochs"] + 1)
+    tables = [getattr(model.wv, name, model.syn1neg[:0]) for name in ("vectors", "vectors_vocab", "vectors_ngrams")]
+    for epoch in inputs.machine.checkpoint.epochs(settings["epochs"], [model.syn1neg, *tables]):
+        model.random = np.random.RandomState([settings["seed"], epoch])
+        schedule = {"epochs": 1, "start_alpha": rates[epoch], "end_alpha": rates[epoch + 1]}
+        model.train(corpus_file=str(inputs.files["text"]), total_words=counts.total(), **schedule)
     return model
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from codevecs.sample.astnn_pairs import write_pairs
-from codevecs.sample.programs import NOUNS, RECIPES, VARIABLES, any_function, function, java_class
+from codevecs.sample.programs import NOUNS, RECIPES, VARIABLES, any_function, function, java_class, python_function
 
 _LOGGING_PROJECTS = ("airavata", "camel", "cloudstack", "directory-server", "hadoop")
 _RELEASES = {
@@ -112,9 +112,26 @@ def _defects(out: Path, rng: Random) -> None:
                 shutil.rmtree(release)
 
 
+def _naming(out: Path, rng: Random) -> None:
+    """Two projects, and a text in each language that uses their words. The Java corpus is the study's own."""
+    for project in ("north", "south"):
+        for number in range(60):
+            members = [any_function(rng) for _ in range(5)]
+            _write(out / project / f"Unit{number}.java", java_class(f"Unit{number}", *members))
+    sentences = []
+    for number in range(40):
+        _write(out / "c" / f"unit{number}.c", "".join(any_function(rng) for _ in range(4)))
+        kinds = [(rng.choice(RECIPES), rng.choice(NOUNS), rng.choice(VARIABLES)) for _ in range(25)]
+        _write(out / "python" / f"unit{number}.py", "".join(python_function(*kind) for kind in kinds))
+        sentences += [
+            f"{recipe.comment.format(noun=noun)[:-1]} , for the {result} .\n" for recipe, noun, result in kinds
+        ]
+    _write(out / "english.txt", "".join(sentences))
+
+
 def generate(out: Path, seed: int) -> None:
     from codevecs.sample.checkpoints import write_checkpoints
 
-    for make in (_corpus, _comments, _authorship, _programs, _logging, _defects):
+    for make in (_corpus, _comments, _authorship, _programs, _logging, _defects, _naming):
         make(out / make.__name__.lstrip("_"), Random(seed))
     write_checkpoints(out / "models", [path.read_text() for path in sorted(out.glob("corpus/*/*.java"))], seed)

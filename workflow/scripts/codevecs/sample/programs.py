@@ -47,5 +47,11 @@ def any_function(rng: Random, style: int | None = None, extra: str = "") -> str:
     return function(rng, rng.choice(RECIPES), style=style, extra=extra)
 
 
+def python_function(recipe: Recipe, noun: str, result: str) -> str:
+    return (
+        f"def {recipe.verb}_{noun}({noun}, limit):\n    {result} = {recipe.verb}({noun}, limit)\n    return {result}\n"
+    )
+
+
 def java_class(name: str, *members: str) -> str:
     return f"public class {name} {{\n{''.join(members)}}}\n"

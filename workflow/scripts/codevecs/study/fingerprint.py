@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -50,3 +51,13 @@ def folder_hash(folder: Path) -> str:
     """Of the names, sizes and times of a local source's files. A folder's own time misses edits deeper down."""
     files = sorted(path for path in [folder, *folder.rglob("*")] if ".git" not in path.parts and path.is_file())
     return digest([(str(path.relative_to(folder)), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+
+
+def content_hash(paths: Iterable[Path]) -> str:
+    """SHA-256 of a file's bytes. For several files, or a folder, that of their hashes end to end."""
+    files = [file for path in paths for file in (sorted(path.rglob("[!.]*")) if path.is_dir() else [path])]
+    hashes = []
+    for path in filter(Path.is_file, files):
+        with path.open("rb") as file:
+            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()

@@ -78,10 +78,21 @@ def _corpus_bleu(sums: np.ndarray) -> float:
     return BLEU.compute_bleu(counts[:4], counts[4:8], counts[8], counts[9], smooth_method="exp").score
 
 
+def name_f1(said: str, name: str) -> float:
+    """Of one name. A subtoken that is said twice, or said as <unk>, adds to the length and not to the hits."""
+    words, wanted = said.split(), name.split()
+    return 2 * len(set(words) & set(wanted)) / (len(words) + len(wanted))
+
+
+def _name_f1s(frame: pd.DataFrame) -> np.ndarray:
+    return np.column_stack([list(map(name_f1, frame["prediction"], frame["label"])), np.ones(len(frame))])
+
+
 METRICS = {
     "accuracy": Metric("Accuracy", _hits, lambda sums: 100 * sums[0] / sums[1]),
     "balanced_accuracy": Metric("Balanced accuracy", confusion, _balanced_accuracy),
     "f1": Metric("F1", confusion, _f1),
     "type_weighted_f1": Metric("F1", _confusion_by_type, _type_weighted_f1),
     "bleu": Metric("BLEU", _ngram_counts, _corpus_bleu),
+    "name_f1": Metric("F1", _name_f1s, lambda sums: 100 * sums[0] / sums[1]),
 }

@@ -1,12 +1,14 @@
 """The jobs of a study: which exist, what each reads, and the slice of the config that each depends on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from codevecs.study import schema
-from codevecs.study.config import Row, Study, local_path, project_name, references
 from codevecs.study.fingerprint import code_hash, digest, folder_hash
+from codevecs.study.model import Row, Study, local_path, project_name, references
 
 CONTROL = "control_"
 
@@ -23,20 +25,32 @@ class Cell:
     embedding: str
     seed: int
 
+    @property
+    def name(self) -> str:
+        return f"{self.row.folder}/{self.embedding}"
+
 
 class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.results = f"results/{study.name}"
-        held_out = [
-            project
-            for column in study.columns.values()
-            for project in references(column.settings, schema.kinds("methods")[column.method], "project").values()
-        ]
-        self._projects = {project_name(project): project for project in [*study.corpus["projects"], *held_out]}
+        self._projects = {project_name(project): project for project in self._extracted(study.columns)}
+        models = (column.settings.get("model") for column in study.columns.values())
+        self.sources = study.sources | {
+            f"model+{project_name(model)}": {"model": model} for model in models if model and not Path(model).is_dir()
+        }
+        # Snakemake asks several times for each of thousands of cells.
+        self.cell = cache(self._cell)
 
-    def cells(self) -> list[Cell]:
-        """All that the study runs: embeddings and controls, under every variant, less what it skips."""
+    def _extracted(self, embeddings: Iterable[str]) -> list[str]:
+        found = list(self.study.corpus["projects"])
+        for column in (self.study.columns[name] for name in embeddings):
+            found += self.study.java_projects(column.corpus)
+            found += references(column.settings, schema.kinds("methods")[column.method], "project").values()
+        return found
+
+    @cached_property
+    def _grid(self) -> list[Cell]:
         study = self.study
         return [
             Cell(row, name, seed)
@@ -45,6 +59,20 @@ class Plan:
             for seed in study.seeds
             if not {name, row.dataset, row.folder} & set(study.skip)
         ]
+
+    @cached_property
+    def gaps(self) -> dict[str, None]:
+        """In a partial run, each `dataset/embedding` that lacks a seed, or whose cells outlived one of their inputs."""
+
+        def is_there(cell: Cell) -> bool:
+            inputs = self.cell(cell.row.folder, cell.embedding).inputs.values()
+            return all(Path(path).exists() for path in (self.cell_file(cell), *inputs) if isinstance(path, str))
+
+        return dict.fromkeys(cell.name for cell in self._grid if self.study.partial and not is_there(cell))
+
+    def cells(self) -> list[Cell]:
+        """All that the study runs: embeddings and controls, under every variant, less what it skips."""
+        return [cell for cell in self._grid if cell.name not in self.gaps]
 
     def _controls(self, row: Row) -> list[str]:
         names = [name for name, tasks in self.study.controls.items() if row.task in tasks and not row.variant]
@@ -58,7 +86,19 @@ class Plan:
 
     def stored_embeddings(self) -> list[str]:
         columns = self.study.columns
-        return [name for name in columns if columns[name].method != "random" and name not in self.study.skip]
+        names = [name for name in columns if columns[name].method != "random" and name not in self.study.skip]
+        return [name for name in names if not self.study.partial or Path(self.embedding_file(name, "json")).exists()]
+
+    def _download(self, name: str) -> str:
+        """Studies share a download only if they pin the same thing."""
+        return f"resources/{name}-{digest(self.sources[name])}"
+
+    def downloads(self) -> list[str]:
+        """All that the study's jobs read."""
+        jobs = [self.dataset(folder) for folder in {cell.row.folder for cell in self._grid}]
+        jobs += [*map(self.embedding, self.stored_embeddings()), *map(self.corpus_text, self.study.corpora)]
+        jobs += [self.extraction(project_name(project)) for project in self._extracted(self.stored_embeddings())]
+        return sorted({root for job in jobs for root in job.inputs["sources"]})
 
     def _sources(self, wanted: dict[str, str]) -> Job:
         """Params give each path. A download is also an input; a local path is watched through its hash."""
@@ -68,14 +108,12 @@ class Plan:
                 paths[key], local[key] = str(path), folder_hash(path)
             else:
                 name, _, inner = reference.partition("/")
-                # Studies share a download only if they pin the same thing.
-                root = f"resources/{name}-{digest(self.study.sources[name])}"
-                roots.add(root)
-                paths[key] = str(Path(root, inner))
+                roots.add(self._download(name))
+                paths[key] = str(Path(self._download(name), inner))
         return Job({"sources": sorted(roots)}, {"files": paths, "local": local})
 
     def source(self, name: str) -> Job:
-        source = self.study.sources[name]
+        source = self.sources[name]
         return Job(params={"source": source, "code": code_hash("sample.generate") if "generated" in source else ""})
 
     def _project_folder(self, reference: str) -> str:
@@ -86,8 +124,24 @@ class Plan:
         limits = {key: value for key, value in self.study.corpus.items() if key != "projects"}
         return Job(job.inputs, job.params | {"limits": limits, "code": code_hash("syntax.extract")})
 
-    def corpus(self) -> list[str]:
-        return [self._project_folder(project) for project in self.study.corpus["projects"]]
+    def corpus(self, name: str = "") -> list[str]:
+        return [self._project_folder(project) for project in self.study.java_projects(name)]
+
+    def _text(self, corpus: str) -> str:
+        return f"{self.results}/corpora/{corpus}/tokens.txt" if corpus else f"{self.results}/corpus/tokens.txt"
+
+    def corpus_text(self, name: str) -> Job:
+        corpus = self.study.corpora[name]
+        job = self._sources({reference: reference for reference in (*corpus["projects"], *corpus["fill"])})
+        return Job(
+            job.inputs, job.params | corpus | {"size": self.study.corpus_size, "code": code_hash("syntax.corpora")}
+        )
+
+    def corpus_sizes(self) -> list[str]:
+        """The record of each corpus that a column reads. All are cut to the smallest."""
+        names = [name for name in self.study.columns if name not in self.study.skip]
+        used = {corpus for name in names for corpus in self.study.trained_on(name)}
+        return [f"{self.results}/corpora/{name}/whole.json" for name in self.study.corpora if name in used]
 
     def embedding(self, name: str) -> Job:
         column = self.study.columns[name]
@@ -95,17 +149,27 @@ class Plan:
         job = self._sources(references(column.settings, kind, "source"))
         inputs = dict(job.inputs)
         if kind.get("reads") == "text":
-            inputs["text"] = f"{self.results}/corpus/tokens.txt"
+            inputs["text"] = self._text(column.corpus)
         if kind.get("reads") == "triples":
-            inputs["projects"] = self.corpus()
+            inputs["projects"] = self.corpus(column.corpus)
         for key, project in references(column.settings, kind, "project").items():
             inputs[key] = self._project_folder(project)
         for key, other in references(column.settings, kind, "embedding").items():
             inputs[key] = self.embedding_file(other, "bin")
-        if "model" in column.settings and Path(column.settings["model"]).is_dir():
-            job.params["local"]["model"] = folder_hash(Path(column.settings["model"]))
-        code = code_hash("embeddings.base", f"embeddings.{column.method}")
-        return Job(inputs, job.params | {"method": column.method, "settings": column.settings, "code": code})
+        if model := column.settings.get("model"):
+            if Path(model).is_dir():
+                job.params["local"]["model"] = folder_hash(Path(model))
+            else:
+                job.params["files"]["folder"] = self._download(f"model+{project_name(model)}")
+                inputs["sources"] = [*inputs["sources"], job.params["files"]["folder"]]
+        params = {"method": column.method, "settings": column.settings}
+        if "reads" in kind:
+            params["deterministic"] = self.study.machine["deterministic"]
+        return Job(inputs, job.params | params | {"code": code_hash("embeddings.base", f"embeddings.{column.method}")})
+
+    def threads(self, job: str) -> int:
+        """Threads update an embedding without locks, so only one gives the same result twice."""
+        return 1 if job == "embedding" and self.study.machine["deterministic"] else self.study.threads[job]
 
     def _examples_folder(self, row: Row) -> str:
         return f"{self.results}/datasets/{row.dataset if self.study.shares_examples(row) else row.folder}"
@@ -129,7 +193,7 @@ class Plan:
         code = code_hash("datasets.encode", f"datasets.views.{view}")
         return Job(self.examples_files(row), {"view": view, "settings": row.settings["encoding"], "code": code})
 
-    def cell(self, folder: str, embedding: str) -> Job:
+    def _cell(self, folder: str, embedding: str) -> Job:
         row = self.study.rows[folder]
         inputs = {
             "examples": self.examples_files(row)["examples"],
@@ -152,6 +216,14 @@ class Plan:
         else:
             inputs["vectors"] = self.embedding_file(embedding, "bin")
             inputs["subwords"] = self.embedding_file(embedding, "subwords")
-        return Job(
-            inputs, params | {"module": module, "settings": row.settings, "code": code_hash("tasks.cell", module)}
-        )
+            if self.study.is_naming and (texts := self._java_read_by(embedding)):
+                inputs["corpus"] = texts
+        params |= {"module": module, "settings": row.settings, "deterministic": self.study.machine["deterministic"]}
+        return Job(inputs, params | {"code": code_hash("tasks.cell", module)})
+
+    def _java_read_by(self, embedding: str) -> list[str]:
+        return [
+            self._text(corpus)
+            for corpus in dict.fromkeys(self.study.trained_on(embedding))
+            if self.study.java_projects(corpus)
+        ]

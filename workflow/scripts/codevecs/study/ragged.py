@@ -17,6 +17,15 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
+def distinct_of(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What `np.unique(ids, return_inverse=True)` gives, without its sort."""
+    places = np.zeros(ids.max() + 1, np.int64)
+    places[ids] = 1
+    distinct = np.flatnonzero(places)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places[ids]
+
+
 @dataclass(frozen=True)
 class Ragged:
     values: np.ndarray
@@ -36,9 +45,9 @@ class Ragged:
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         return Ragged(self.values[ranges(self.offsets[rows], lengths)], offsets_of(lengths))
 
-    def padded(self) -> np.ndarray:
+    def padded(self, width: int = 0) -> np.ndarray:
         """Zeros fill each row on the right."""
         lengths = self.lengths
-        matrix = np.zeros((len(self), lengths.max()), np.int64)
+        matrix = np.zeros((len(self), max(width, lengths.max())), np.int64)
         matrix[np.arange(matrix.shape[1]) < lengths[:, None]] = self.values
         return matrix

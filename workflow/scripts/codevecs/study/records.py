@@ -10,13 +10,18 @@ from typing import Any
 from codevecs.errors import InputError
 
 FORMAT = 1
+REVISION = "REVISION"  # the file, beside a downloaded model, that holds its commit
 _LIBRARIES = ("numpy", "scipy", "pandas", "torch", "sklearn", "gensim", "numba", "transformers", "sacrebleu")
 
 
+def versions() -> dict[str, str]:
+    """Of the libraries that this job has used."""
+    used = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
+    return {"python": platform.python_version(), **used}
+
+
 def write_record(path: str | Path, record: Mapping[str, Any]) -> None:
-    """Adds the format's version, and those of the libraries that this job used."""
-    versions = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
-    whole = {"format": FORMAT, **record, "versions": {"python": platform.python_version(), **versions}}
+    whole = {"format": FORMAT, **record, "versions": versions()}
     Path(path).write_text(json.dumps(whole, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 

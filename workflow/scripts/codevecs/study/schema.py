@@ -15,11 +15,12 @@ from codevecs.errors import InputError
 from codevecs.study.home import HOME
 
 Schema = Mapping[str, Any]
+LOADER = yaml.CSafeLoader
 
 
 @cache
 def load(name: str) -> Schema:
-    return yaml.safe_load((HOME / "workflow" / "schemas" / f"{name}.schema.yaml").read_text(encoding="utf-8"))
+    return yaml.load((HOME / "workflow" / "schemas" / f"{name}.schema.yaml").read_text(encoding="utf-8"), LOADER)
 
 
 @cache

@@ -14,13 +14,13 @@ import pyarrow.parquet as pq
 
 from codevecs.errors import InputError
 from codevecs.spreadsheet import as_text
-from codevecs.syntax.files import java_files
+from codevecs.study.progress import progress
+from codevecs.syntax.files import LINE_TOKENS, count_files, source_files
 from codevecs.syntax.members import methods
 from codevecs.syntax.tree import parse
 from codevecs.syntax.triples import Limits, named_triples, path_triples
 
 SHARD_CHARACTERS = 2_000_000
-LINE_TOKENS = 10_000  # gensim drops the rest of a longer line in silence
 _METHODS = pa.schema([("file", pa.string()), ("name", pa.string()), ("regular", pa.bool_()), ("paths", pa.int64())])
 
 Files = list[tuple[str, str]]
@@ -67,6 +67,7 @@ def _extract(source: Path, work: Path, limits: Limits, jobs: int) -> Summary:
     with (
         (work / "tokens.txt").open("w", encoding="utf-8", newline="\n") as tokens,
         (work / "problems.csv").open("w", encoding="utf-8", errors="replace", newline="") as problems_file,
+        progress(count_files(source), "files") as bar,
     ):
         problems = csv.writer(problems_file)
         problems.writerow(["file", "reason"])
@@ -74,6 +75,7 @@ def _extract(source: Path, work: Path, limits: Limits, jobs: int) -> Summary:
             tokens.writelines(shard.lines)
             problems.writerows(shard.problems)
             defined |= shard.defined
+            bar.update(shard.files)
             summary.files += shard.files
             summary.tokens += shard.tokens
             summary.triples += shard.triples
@@ -96,7 +98,7 @@ def _extract(source: Path, work: Path, limits: Limits, jobs: int) -> Summary:
 def _batches(source: Path) -> Iterator[Files]:
     batch: Files = []
     size = 0
-    for file in java_files(source):
+    for file in source_files(source):
         batch.append(file)
         size += len(file[1])
         if size >= SHARD_CHARACTERS:

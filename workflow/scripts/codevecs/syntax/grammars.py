@@ -7,6 +7,7 @@ from functools import cache
 
 import tree_sitter_cpp
 import tree_sitter_java
+import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 
@@ -48,7 +49,7 @@ def _meaning(name: str, named: bool) -> tuple[Role, str]:
 
 @cache
 def grammar(name: str) -> Grammar:
-    language = Language((tree_sitter_cpp if name == "cpp" else tree_sitter_java).language())
+    language = Language({"cpp": tree_sitter_cpp, "python": tree_sitter_python}.get(name, tree_sitter_java).language())
     kinds = {
         kind: _meaning(language.node_kind_for_id(kind) or "", language.node_kind_is_named(kind))
         for kind in range(language.node_kind_count)

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import compress, count
 
 from codevecs.syntax.tree import METHOD_NAME, METHODS, Tree
 
 _FIELDS = ("field_declaration", "constant_declaration")
+_WANTED = {*METHODS, *_FIELDS, "method_invocation"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,23 +24,22 @@ def methods(tree: Tree) -> list[Method]:
     """Every method and constructor, nested ones too. Callees and fields are distinct, in order of first use."""
     labels, spellings = tree.labels, tree.spellings
     declarations, callees, fields = [], [], set()
-    for node, label in enumerate(labels):
+    for node in compress(count(), map(_WANTED.__contains__, labels)):
+        label = labels[node]
         if label in METHODS:
             declarations.append(node)
         elif label == "method_invocation":
             # In `object.name(...)` the name is the last identifier among the children.
             callees += [child for child in tree.children(node) if labels[child] == "identifier"][-1:]
-        elif label in _FIELDS:
+        else:
             fields |= {spellings[child + 1] for child in tree.children(node) if labels[child] == "variable_declarator"}
     callees.sort()
-    uses = sorted(
-        {node for node, spelling in enumerate(spellings) if spelling in fields and labels[node] == "identifier"}
-        - set(callees)
-    )
+    named = compress(count(), map(fields.__contains__, spellings))
+    uses = sorted({node for node in named if labels[node] == "identifier"} - set(callees))
 
     def within(method: int, nodes: list[int]) -> list[str]:
         inside = nodes[bisect_left(nodes, method) : bisect_left(nodes, tree.ends[method])]
-        return list(dict.fromkeys(spellings[node] for node in inside))
+        return list(dict.fromkeys(map(spellings.__getitem__, inside)))
 
     found = []
     for node in declarations:

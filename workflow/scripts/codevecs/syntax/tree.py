@@ -34,10 +34,10 @@ class Tree:
 
     def words(self) -> list[str]:
         """The tokens in their original case."""
-        return [spelling for spelling in self.spellings if spelling]
+        return list(filter(None, self.spellings))
 
     def tokens(self) -> list[str]:
-        return [spelling.lower() for spelling in self.spellings if spelling]
+        return list(map(str.lower, filter(None, self.spellings)))
 
 
 def parse(code: str, language: str = "java", lines: set[int] | None = None) -> Tree:
@@ -57,7 +57,7 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
         node: Node = cursor.node  # type: ignore[assignment]
         role, label = kinds[node.kind_id]
         if role is kept:
-            if down():
+            if label != "identifier" and down():
                 if len(open_nodes) > MAX_DEPTH:
                     return _skipped(f"nested over {MAX_DEPTH:,} deep")
                 open_nodes.append(len(labels))
@@ -65,7 +65,7 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
                 ends.append(0)
                 spellings.append("")
                 continue
-            text = source[node.start_byte : node.end_byte].decode(errors="replace").lstrip(_PREFIXES)
+            text = source[node.start_byte : node.end_byte].decode("utf-8", "replace").lstrip(_PREFIXES)
             # The parser invents empty nodes to mend errors, and wraps stray characters in ERROR.
             if text and label != "ERROR":
                 is_name = label == "identifier" and labels[open_nodes[-1]] in METHODS

@@ -1,7 +1,7 @@
 """Path, call and reference triples of a batch of trees, as Arrow tables."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -31,9 +31,10 @@ def path_triples(files: Sequence[tuple[Tree, list[Method]]], limits: Limits) -> 
     """The triples of every method in turn, and how many each method has."""
     trees = [tree for tree, _ in files]
     starts = np.cumsum([0, *(len(tree.ends) for tree in trees)])
-    ends = np.concatenate([np.array(tree.ends) + start for tree, start in zip(trees, starts, strict=False)])
-    labels = pa.array(chain.from_iterable(tree.labels for tree in trees), pa.string()).dictionary_encode()
-    tokens = pa.array(map(str.lower, chain.from_iterable(tree.spellings for tree in trees))).dictionary_encode()
+    ends = np.concatenate([np.array(tree.ends, np.int64) + start for tree, start in zip(trees, starts, strict=False)])
+    labels = _numbered(tree.labels for tree in trees)
+    spellings = _numbered(tree.spellings for tree in trees)
+    tokens = _numbered([list(map(str.lower, spellings.dictionary.to_pylist()))])
     roots, seeds = [], []
     for (tree, methods), start in zip(files, starts, strict=False):
         for method in methods:
@@ -47,10 +48,14 @@ def path_triples(files: Sequence[tuple[Tree, list[Method]]], limits: Limits) -> 
     pairs, counts = kernels.leaf_pairs(
         np.array(roots, np.int64), np.array(seeds, np.uint64), ends, parents, depths, *bounds
     )
-    token_ids = tokens.indices.to_numpy()
+    token_ids = tokens.indices.to_numpy()[spellings.indices.to_numpy()]
     left, right = (pa.DictionaryArray.from_arrays(token_ids[pairs[:, side]], tokens.dictionary) for side in (0, 2))
     kind = pa.DictionaryArray.from_arrays(np.zeros(len(pairs), np.int32), ["path"])
     return pa.table([kind, left, _paths(pairs, parents, labels), right], SCHEMA), counts
+
+
+def _numbered(parts: Iterable[list[str]]) -> pa.DictionaryArray:
+    return pa.array(list(chain.from_iterable(parts)), pa.string()).dictionary_encode()
 
 
 def _paths(pairs: np.ndarray, parents: np.ndarray, labels: pa.DictionaryArray) -> pa.DictionaryArray:

@@ -5,17 +5,19 @@ recursion is needed. Each distinct statement of a batch is encoded, and projecte
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.study.ragged import Ragged, offsets_of, ranges
+from codevecs.study.ragged import Ragged, distinct_of, offsets_of, ranges
+from codevecs.training import devices
+from codevecs.training.devices import Arrays
 from codevecs.training.gru import packed_gru
-from codevecs.training.layers import embedding_layer, indices, segment_argmax
-
-_ROUND = 256  # statements are padded to a multiple of this: each new shape costs a kernel compilation
+from codevecs.training.layers import embedding_layer, exact
+from codevecs.training.maxima import best_places
 
 
 class ASTNN(nn.Module):
@@ -26,44 +28,66 @@ class ASTNN(nn.Module):
         self.gru = nn.GRU(statement_dim, hidden, bidirectional=True)
         self.output = nn.Linear(2 * hidden, 1)
 
-    def _statements(self, ids: np.ndarray) -> Tensor:
-        weight = self.embedding.weight
-        nodes, sizes = self.arrays["nodes"].take(ids), self.arrays["sizes"].take(ids).values
-        members = nodes.values[ranges(np.arange(len(sizes)), sizes)]
-        bags = indices(members, weight), self.project(weight).float(), indices(offsets_of(sizes)[:-1], weight)
-        subtrees = F.embedding_bag(*bags, mode="sum")
-        return subtrees.gather(0, segment_argmax(subtrees, indices(nodes.offsets[:-1], weight)))
-
-    def _both(self, name: str) -> Tensor:
-        return torch.stack([getattr(self.gru, f"{name}_l0"), getattr(self.gru, f"{name}_l0_reverse")])
-
-    def encode(self, programs: np.ndarray) -> Tensor:
-        """The maximum over time of the GRU's states. Both directions advance together, and no step is padding."""
-        weight, hidden = self.embedding.weight, self.gru.hidden_size
+    def prepare(self, programs: np.ndarray) -> Arrays:
         order = np.argsort(-self.arrays["programs"].lengths[programs], kind="stable")
         sequences = self.arrays["programs"].take(programs[order])
-        distinct, sequence = np.unique(sequences.values, return_inverse=True)
-        statements = F.pad(self._statements(distinct), (0, 0, 0, -len(distinct) % _ROUND))
-        gates_in = F.linear(statements, self._both("weight_ih").flatten(0, 1), self._both("bias_ih").flatten())
-
+        distinct, sequence = distinct_of(sequences.values)
+        nodes, sizes = self.arrays["nodes"].take(distinct), self.arrays["sizes"].take(distinct).values
+        members = nodes.values[ranges(np.arange(len(sizes)), sizes)]
         # Packed order: the first step of every program, then the second of those that have one, and so on.
         step, program = np.nonzero(np.arange(sequences.lengths[0])[:, None] < sequences.lengths)
         places = np.stack([sequences.offsets[program] + step, sequences.offsets[program + 1] - 1 - step])
-        rows = indices(2 * sequence[places] + np.array([[0], [1]]), weight)
-        inputs = F.embedding(rows, gates_in.float().view(-1, 3 * hidden))
-        states = packed_gru(inputs, self._both("weight_hh"), self._both("bias_hh"), np.bincount(step).tolist())
+        statements = members, offsets_of(sizes), nodes.offsets[:-1]
+        runs = np.argsort(program, kind="stable"), sequences.offsets[:-1], np.argsort(order)
+        return *statements, sequence[places], np.bincount(step), *runs
 
-        states = states.transpose(0, 1).flatten(1)
-        by_program = indices(np.argsort(program, kind="stable"), weight)
-        best = by_program[segment_argmax(states.detach()[by_program], indices(sequences.offsets[:-1], weight))]
-        return states.gather(0, best[np.argsort(order)])
+    def _statements(self, members: Tensor, subtrees: Tensor, starts: Tensor) -> Tensor:
+        """`members` are the labels of each subtree in turn, and `starts` is the first subtree of each statement."""
+        sums = _BagSums.apply(self.project(self.embedding.weight).float(), members, subtrees)
+        return sums.gather(0, best_places(sums, torch.arange(len(sums), device=sums.device)[:, None], starts))
 
-    def compare(self, first: Tensor, second: Tensor) -> Tensor:
-        """The logit of being a clone."""
-        with torch.autocast(first.device.type, enabled=False):
+    def _states(self, statements: Tensor, rows: Tensor, sizes: Tensor, weights: list[Tensor]) -> Tensor:
+        """Those of one direction of the GRU, in packed order."""
+        if devices.accelerated(statements):
+            start = statements.new_zeros(1, int(sizes[0]), self.gru.hidden_size)
+            with exact(statements):
+                given = F.embedding(rows, statements)
+                return torch.gru(given, sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), False)[0]
+        outer, own, outer_bias, own_bias = weights
+        return packed_gru(F.linear(statements, outer, outer_bias), rows, own, own_bias, sizes.tolist())
+
+    def forward(self, *prepared: Tensor) -> Tensor:
+        """The maximum over time of the GRU's states, for each program. No step is padding."""
+        *trees, rows, sizes, by_program, starts, order = prepared
+        sizes, statements, pooled = sizes.cpu(), self._statements(*trees), []
+        statements = F.pad(statements, (0, 0, 0, devices.padded_size(len(statements), 256, rows) - len(statements)))
+        for direction, weights in zip(rows, self.gru.all_weights, strict=True):
+            states = self._states(statements, direction, sizes, list(weights))
+            pooled.append(states.gather(0, by_program[best_places(states, by_program[:, None], starts)[order]]))
+        return torch.cat(pooled, dim=1)
+
+    def compare(self, vectors: Tensor, pairs: Tensor) -> Tensor:
+        """The logit of being a clone, for each column of `pairs`."""
+        first, second = F.embedding(pairs, vectors)
+        with exact(vectors):
             return self.output((first - second).abs())[:, 0]
 
-    def forward(self, first: np.ndarray, second: np.ndarray) -> Tensor:
-        programs, place = np.unique(np.concatenate([first, second]), return_inverse=True)
-        vectors = self.encode(programs)
-        return self.compare(*F.embedding(indices(place, vectors), vectors).chunk(2))
+
+class _BagSums(torch.autograd.Function):
+    """Sums of rows. The gradient is such a sum too, which is several times faster than `embedding_bag`'s own."""
+
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, members: Tensor, offsets: Tensor) -> Tensor:
+        ctx.save_for_backward(members, offsets)
+        ctx.rows = len(table)
+        return F.embedding_bag(members, table.detach(), offsets[:-1], mode="sum")
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        members, offsets = ctx.saved_tensors
+        bags, (ranked, order) = (
+            torch.repeat_interleave(offsets.diff(), output_size=len(members)),
+            members.sort(stable=True),
+        )
+        starts = torch.searchsorted(ranked, torch.arange(ctx.rows, device=ranked.device))
+        return F.embedding_bag(bags[order], gradient, starts, mode="sum"), None, None

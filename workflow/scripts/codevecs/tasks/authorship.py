@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from codevecs.study.ragged import Ragged
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import classify
-from codevecs.training import runtime
-from codevecs.training.layers import dropout, embedding_layer, indices, segment_argmax, working_type
+from codevecs.tasks.neural import Learner, classifier, train_and_test
+from codevecs.training.devices import Arrays, padded_size
+from codevecs.training.layers import dropout, embedding_layer, lstm, working_type
+from codevecs.training.maxima import best_places
+from codevecs.training.runtime import Runtime
 
 
 class AuthorLSTM(nn.Module):
@@ -30,29 +31,32 @@ class AuthorLSTM(nn.Module):
         self.norm = nn.BatchNorm1d(2 * hidden)
         self.output = nn.Linear(2 * hidden, classes)
 
-    def forward(self, programs: Ragged) -> Tensor:
-        weight, tokens, lengths = self.embedding.weight, programs.padded().T, programs.lengths
+    def prepare(self, programs: Ragged) -> Arrays:
+        """The tokens by step; the order that reverses each program; each program's states, its last for padding."""
+        lengths = programs.lengths
+        tokens = programs.padded(padded_size(lengths.max(), 1, self.output.weight)).T
         steps, row = np.arange(len(tokens))[:, None], np.arange(len(lengths))
-        mirror = indices((np.where(steps < lengths, lengths - 1 - steps, steps) * len(row) + row).ravel(), weight)
+        mirror = np.where(steps < lengths, lengths - 1 - steps, steps) * len(row) + row
+        return tokens, mirror.ravel(), (np.minimum(steps, lengths - 1) * len(row) + row).T
 
+    def forward(self, tokens: Tensor, mirror: Tensor, own: Tensor) -> Tensor:
         def mirrored(values: Tensor) -> Tensor:
             return _Permute.apply(values.flatten(0, 1), mirror).view(values.shape)
 
-        states = self.embedding(indices(tokens, weight)).to(working_type(weight))
+        states = self.embedding(tokens).to(working_type(self.output.weight))
         rate = self.settings["embedding_dropout"]
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
             states = dropout(states, rate, self.training)
-            states = torch.cat([forwards(states)[0], mirrored(backwards(mirrored(states))[0])], dim=2)
+            reverse = mirrored(lstm(mirrored(states), list(backwards.parameters()))[0])
+            states = torch.cat([lstm(states, list(forwards.parameters()))[0], reverse], dim=2)
             rate = self.settings["dropout"]
 
         states = states.flatten(0, 1)
         if self.settings["pooling"] == "last":
-            pooled = F.embedding(indices((lengths - 1) * len(row) + row, weight), states)
+            pooled = states.index_select(0, own[:, -1])
         else:
-            real = indices((steps * len(row) + row).T[(steps < lengths).T], weight)
-            pooled = states.gather(
-                0, real[segment_argmax(states[real].float(), indices(programs.offsets[:-1], weight))]
-            )
+            starts = torch.arange(0, own.numel(), len(tokens), device=own.device)
+            pooled = states.gather(0, own.flatten()[best_places(states, own.view(-1, 1), starts)])
         return self.output(self.norm(pooled.float()))
 
 
@@ -69,6 +73,9 @@ class _Permute(torch.autograd.Function):
         return gradient.index_select(0, ctx.order), None
 
 
+def learner(trial: Trial, run: Runtime) -> Learner:
+    return classifier(trial, run, lambda classes: AuthorLSTM(trial.rows, classes, trial.settings), pads=True)
+
+
 def run(trial: Trial) -> Outcome:
-    started = runtime.start(trial.device, trial.seed)
-    return classify(trial, started, lambda classes: AuthorLSTM(trial.rows, classes, trial.settings), pads=True)
+    return train_and_test(trial, learner)

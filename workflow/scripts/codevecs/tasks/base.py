@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from codevecs.study.encoded import Encoded
+from codevecs.study.machine import Machine
 from codevecs.study.metrics import METRICS
 
 _CARRIED = ["id", "group", "other_group", "clone_type", "label"]
@@ -20,8 +21,8 @@ class Trial:
     settings: Mapping[str, Any]
     metric: str
     seed: int
-    device: str = "auto"
-    files: Mapping[str, str] = field(default_factory=dict)  # the job's inputs
+    machine: Machine = field(default_factory=Machine)
+    files: Mapping[str, Any] = field(default_factory=dict)  # the job's inputs
 
     def predictions(self, examples: np.ndarray, **columns: Any) -> pd.DataFrame:
         """`columns` are `prediction` and, for two classes, the `probability` of the positive one."""

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from codevecs.study.encoded import Encoded
+from codevecs.study.fingerprint import content_hash
+from codevecs.study.machine import Machine
 from codevecs.study.records import write_record
 from codevecs.tasks.base import Outcome, Trial
 from codevecs.vectors.lookup import look_up, random_rows
@@ -24,17 +26,20 @@ def starting_rows(
         rows, coverage = look_up(embedding, data.vocabulary, settings["unknown"] == "compose", cell["seed"])
     elif "dim" in cell:
         rows = random_rows(len(data.vocabulary), cell["dim"], settings["random_range"], cell["seed"])
+        rows *= settings.get("random_scale", 1)
     else:
         return np.empty((0, 0), np.float32), {}
     return rows, {"dim": rows.shape[1], "coverage": coverage, "mean_norm": float(np.linalg.norm(rows, axis=1).mean())}
 
 
-def run_cell(files: Mapping[str, str], cell: Mapping[str, Any], out: Mapping[str, str], device: str) -> None:
+def run_cell(files: Mapping[str, Any], cell: Mapping[str, Any], out: Mapping[str, Path], machine: Machine) -> None:
     began = time.perf_counter()
+    hashes = {key: content_hash(map(Path, np.atleast_1d(paths))) for key, paths in sorted(files.items())}
     data = Encoded.load(files)
     rows, start = starting_rows(data, files, cell)
-    trial = Trial(data, rows, cell["settings"], cell["metric"], cell["seed"], device, files)
+    trial = Trial(data, rows, cell["settings"], cell["metric"], cell["seed"], machine.computing(cell, hashes), files)
     outcome: Outcome = import_module(f"codevecs.{cell['module']}").run(trial)
     outcome.predictions.to_parquet(out["predictions"])
-    result = {"score": trial.score(outcome.predictions), "n_test": len(outcome.predictions)}
+    result = {"score": trial.score(outcome.predictions), "n_test": len(outcome.predictions), "inputs": hashes}
     write_record(out["record"], {**cell, **result, **start, **outcome.facts, "seconds": time.perf_counter() - began})
+    machine.checkpoint.discard()

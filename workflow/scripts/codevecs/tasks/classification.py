@@ -1,8 +1,9 @@
 """Source code classification: Kim's CNN names the problem that a program solves."""
 
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.textcnn import run_cnn
+from codevecs.tasks.neural import train_and_test
+from codevecs.tasks.textcnn import learner
 
 
 def run(trial: Trial) -> Outcome:
-    return run_cnn(trial)
+    return train_and_test(trial, learner)

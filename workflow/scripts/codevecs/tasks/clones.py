@@ -6,27 +6,40 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from codevecs.study.ragged import distinct_of
 from codevecs.tasks.astnn import ASTNN
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import train_and_test
-from codevecs.training import loop, runtime
+from codevecs.tasks.neural import Learner, train_and_test, training_batches
+from codevecs.training import loop
+from codevecs.training.devices import Arrays, send
+from codevecs.training.runtime import Runtime
 
 
-def run(trial: Trial) -> Outcome:
-    started, settings = runtime.start(trial.device, trial.seed), trial.settings
-    model = ASTNN(trial.rows, trial.data.arrays, settings["statement_dim"], settings["hidden"]).to(started.device)
-    pairs = trial.data.examples[["program", "other"]].to_numpy()
-    labels = torch.tensor(trial.data.examples["label"].to_numpy(), dtype=torch.float32, device=started.device)
-    lengths = trial.data.arrays["programs"].lengths
+def learner(trial: Trial, run: Runtime) -> Learner:
+    settings, examples = trial.settings, trial.data.examples
+    model = ASTNN(trial.rows, trial.data.arrays, settings["statement_dim"], settings["hidden"]).to(run.device)
+    pairs, labels = examples[["program", "other"]].to_numpy(), examples["label"].to_numpy()
+    weight, lengths = model.output.weight, trial.data.arrays["programs"].lengths
 
-    def loss_of(batch: np.ndarray) -> Tensor:
-        return F.binary_cross_entropy_with_logits(model(*pairs[batch].T), labels[batch])
+    def prepare(batch: np.ndarray) -> Arrays:
+        programs, places = distinct_of(pairs[batch].T)
+        return labels[batch], places, *model.prepare(programs)
+
+    def loss(wanted: Tensor, places: Tensor, *programs: Tensor) -> Tensor:
+        return F.binary_cross_entropy_with_logits(model.compare(model(*programs), places), wanted.float())
+
+    def encode(programs: np.ndarray) -> Tensor:
+        return model(*send(model.prepare(programs), weight))
 
     @torch.no_grad()
     def predict(part: np.ndarray) -> pd.DataFrame:
-        programs, place = np.unique(pairs[part].T.ravel(), return_inverse=True)
-        vectors = loop.infer(model.encode, programs, 2 * settings["batch_size"], started, lengths).to(started.device)
-        probability = model.compare(*vectors[place].chunk(2)).sigmoid().cpu().numpy()
+        programs, places = distinct_of(pairs[part].T)
+        vectors = loop.infer(encode, programs, 2 * settings["batch_size"], run, lengths).to(run.device)
+        probability = model.compare(vectors, *send([places], weight)).sigmoid().cpu().numpy()
         return trial.predictions(part, prediction=(probability > 0.5).astype(int), probability=probability)
 
-    return train_and_test(trial, model, started, loss_of, predict)
+    return Learner(model, loop.Objective(training_batches(trial), prepare, loss), predict)
+
+
+def run(trial: Trial) -> Outcome:
+    return train_and_test(trial, learner)

@@ -1,6 +1,9 @@
 """The protocol that the neural tasks share: train, choose the epoch on validation data, predict the test set."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,48 +12,57 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from codevecs.tasks.base import Outcome, Trial
-from codevecs.training import loop
+from codevecs.training import loop, runtime
+from codevecs.training.devices import Arrays, send
 from codevecs.training.runtime import Runtime
 
 
-def train_and_test(
-    trial: Trial,
-    model: nn.Module,
-    run: Runtime,
-    loss_of: Callable[[np.ndarray], Tensor],
-    predict: Callable[[np.ndarray], pd.DataFrame],
-    lengths: np.ndarray | None = None,
-    predict_validation: Callable[[np.ndarray], pd.DataFrame] | None = None,
-) -> Outcome:
-    validation = trial.data.split("validation")
+@dataclass(frozen=True)
+class Learner:
+    """A task's model, ready to train."""
 
-    def validate() -> float:
-        return trial.score((predict_validation or predict)(validation))
-
-    training = trial.data.split("train")
-    history = loop.fit(
-        model, loss_of, training, trial.settings, run, trial.seed, validate if len(validation) else None, lengths
-    )
-    return Outcome(predict(trial.data.split("test")), {"history": history, **run.facts()})
+    model: nn.Module
+    objective: loop.Objective
+    predict: Callable[[np.ndarray], pd.DataFrame]
+    validate: Callable[[np.ndarray], float] | None = None  # higher is better; the task's metric if None
 
 
-def classify(trial: Trial, run: Runtime, make_model: Callable[[int], nn.Module], pads: bool) -> Outcome:
-    """For a model from token sequences to logits. If it `pads`, its batches are of similar lengths."""
+def training_batches(trial: Trial, lengths: np.ndarray | None = None) -> Callable[..., list[np.ndarray]]:
+    return partial(loop.batches, trial.data.split("train"), trial.settings["batch_size"], lengths)
+
+
+def train_and_test(trial: Trial, make_learner: Callable[[Trial, Runtime], Learner]) -> Outcome:
+    run, validation = runtime.start(trial.machine, trial.seed), trial.data.split("validation")
+    learner = make_learner(trial, run)
+    validate = partial(learner.validate or (lambda part: trial.score(learner.predict(part))), validation)
+    trainer = loop.Trainer(learner.model, learner.objective, trial.settings, run)
+    history = trainer.fit(trial.seed, validate if len(validation) else None)
+    return Outcome(learner.predict(trial.data.split("test")), {"history": history, **run.facts()})
+
+
+def classifier(trial: Trial, run: Runtime, make_model: Callable[[int], Any], pads: bool) -> Learner:
+    """For a model that prepares token sequences and gives logits. If it `pads`, its batches are of similar lengths."""
     examples = trial.data.examples
     tokens = trial.data.arrays["tokens"].take(examples["program"].to_numpy())
     training, lengths = trial.data.split("train"), tokens.lengths if pads else None
     classes = pd.Index(examples["label"].iloc[training].unique()).sort_values()
-    labels = torch.as_tensor(classes.get_indexer(examples["label"]), device=run.device)
+    labels = classes.get_indexer(examples["label"])
     balanced = trial.settings.get("class_weights") == "balanced"
-    weights = 1 / labels[training].bincount() if balanced else None
+    weights = 1 / torch.as_tensor(np.bincount(labels[training]), device=run.device) if balanced else None
     model = make_model(len(classes)).to(run.device)
 
-    def loss_of(batch: np.ndarray) -> Tensor:
-        return F.cross_entropy(model(tokens.take(batch)).float(), labels[batch], weights)
+    def prepare(batch: np.ndarray) -> Arrays:
+        return labels[batch], *model.prepare(tokens.take(batch))
+
+    def loss(wanted: Tensor, *given: Tensor) -> Tensor:
+        return F.cross_entropy(model(*given).float(), wanted, weights)
+
+    def logits_of(batch: np.ndarray) -> Tensor:
+        return model(*send(model.prepare(tokens.take(batch)), model.output.weight))
 
     def predict(part: np.ndarray) -> pd.DataFrame:
-        logits = loop.infer(lambda batch: model(tokens.take(batch)), part, trial.settings["batch_size"], run, lengths)
+        logits = loop.infer(logits_of, part, trial.settings["batch_size"], run, lengths)
         frame = trial.predictions(part, prediction=classes[logits.argmax(dim=1).numpy()])
         return frame.assign(probability=logits.float().softmax(dim=1)[:, 1].numpy()) if len(classes) == 2 else frame
 
-    return train_and_test(trial, model, run, loss_of, predict, lengths)
+    return Learner(model, loop.Objective(training_batches(trial, lengths), prepare, loss, replayable=True), predict)

@@ -11,13 +11,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.study.ragged import Ragged, offsets_of, ranges
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import classify
-from codevecs.training import runtime
-from codevecs.training.layers import dropout, embedding_layer, indices, segment_argmax
-
-_ROUND = 64  # distinct tokens are padded to a multiple of this: each new shape costs a kernel compilation
+from codevecs.study.ragged import Ragged, distinct_of, offsets_of, ranges
+from codevecs.tasks.base import Trial
+from codevecs.tasks.neural import Learner, classifier
+from codevecs.training.devices import Arrays, padded_size
+from codevecs.training.layers import dropout, embedding_layer
+from codevecs.training.maxima import best_places
+from codevecs.training.runtime import Runtime
 
 
 class TextCNN(nn.Module):
@@ -39,31 +39,33 @@ class TextCNN(nn.Module):
         """The training loop calls this after each step."""
         self.output.weight.data.renorm_(2, 0, self.max_norm)
 
-    def forward(self, programs: Ragged) -> Tensor:
+    def prepare(self, programs: Ragged) -> Arrays:
+        """The distinct tokens; for each window, the projections that it adds up; and each program's first window."""
         # The programs are laid end to end, with enough padding after each for its last window.
-        spaced = offsets_of(programs.lengths + max(self.widths) - 1)
+        steps = np.arange(max(self.widths))
+        spaced = offsets_of(programs.lengths + len(steps) - 1)
         places = ranges(spaced[:-1], programs.lengths)
         line = np.zeros(spaced[-1], np.int64)
         line[places] = programs.values
-        distinct, line = np.unique(line, return_inverse=True)
-        distinct = np.pad(distinct, (0, -len(distinct) % _ROUND))
+        distinct, line = distinct_of(line)
+        distinct = np.pad(distinct, (0, padded_size(len(distinct), 64, self.taps) - len(distinct)))
+        places = np.pad(places, (0, padded_size(len(places), 1, self.taps) - len(places)), "edge")
+        return distinct, (line * len(self.taps))[places[:, None] + steps] + steps, programs.offsets[:-1]
 
-        vectors = self.embedding(indices(distinct, self.taps))
-        projected = F.linear(vectors, self.taps.flatten(0, 1)).float().view(-1, self.filters)
-        starts, columns = indices(programs.offsets[:-1], self.taps), indices(np.arange(self.filters), self.taps)
+    def forward(self, distinct: Tensor, windows: Tensor, starts: Tensor) -> Tensor:
+        projected = F.linear(self.embedding(distinct), self.taps.flatten(0, 1)).float().view(-1, self.filters)
         winners, first_tap = [], 0
         for width in self.widths:
-            steps = np.arange(width)
-            windows = indices(line[places[:, None] + steps] * len(self.taps) + first_tap + steps, self.taps)
-            sums = F.embedding_bag(windows, projected.detach(), mode="sum")
-            winners.append(windows[segment_argmax(sums, starts)] * self.filters + columns[:, None])
+            terms = windows[:, :width] + first_tap
+            winners.append(F.embedding(best_places(projected, terms, starts), terms))
             first_tap += width
-        terms = projected.flatten().gather(0, torch.cat(winners, dim=2).flatten()).view(len(programs), self.filters, -1)
+        columns = torch.arange(self.filters, device=starts.device)[:, None]
+        places = torch.cat(winners, dim=2) * self.filters + columns
+        terms = projected.flatten().gather(0, places.flatten()).view(places.shape)
         pooled = torch.cat([part.sum(dim=2) for part in terms.split(list(self.widths), dim=2)], dim=1)
         return self.output(dropout(F.relu(pooled + self.bias), self.rate, self.training))
 
 
-def run_cnn(trial: Trial) -> Outcome:
+def learner(trial: Trial, run: Runtime) -> Learner:
     shape = [trial.settings[key] for key in ("widths", "filters", "dropout", "max_norm")]
-    run = runtime.start(trial.device, trial.seed)
-    return classify(trial, run, lambda classes: TextCNN(trial.rows, classes, *shape), pads=False)
+    return classifier(trial, run, lambda classes: TextCNN(trial.rows, classes, *shape), pads=False)

@@ -3,22 +3,37 @@
 import math
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from codevecs.errors import InputError
+from codevecs.study.progress import progress
+from codevecs.training.devices import Arrays
+from codevecs.training.optimiser import Optimiser, learning_rate
 from codevecs.training.runtime import Runtime
+from codevecs.training.steps import GraphedSteps, Steps
 
 _POOL = 8  # batches whose examples are sorted by length together
 
 History = list[dict[str, float]]
 
 
-def batches(examples: np.ndarray, size: int, rng: np.random.Generator, lengths: np.ndarray | None) -> list[np.ndarray]:
+@dataclass(frozen=True)
+class Objective:
+    """The host turns a batch into arrays, and the device turns those into a loss. Neither keeps a state of its own."""
+
+    batches: Callable[[np.random.Generator], list[np.ndarray]]  # of one epoch
+    prepare: Callable[[np.ndarray], Arrays]
+    loss: Callable[..., Tensor]
+    replayable: bool = False  # see GraphedSteps
+    pace: Callable[[np.ndarray], float] = lambda batch: 1.0  # multiplies a batch's learning rate
+
+
+def batches(examples: np.ndarray, size: int, lengths: np.ndarray | None, rng: np.random.Generator) -> list[np.ndarray]:
     """Every example once, in batches of nearly equal size. With `lengths`, a batch needs little padding."""
     order, count = rng.permutation(examples), math.ceil(len(examples) / size)
     if lengths is None:
@@ -29,75 +44,91 @@ def batches(examples: np.ndarray, size: int, rng: np.random.Generator, lengths: 
     return [parts[index] for index in rng.permutation(count)]
 
 
-def _optimiser(model: nn.Module, settings: Mapping[str, Any]) -> torch.optim.Optimizer:
-    options = {"lr": settings["learning_rate"], "weight_decay": settings.get("weight_decay", 0)}
-    if settings["optimiser"] == "adamax":
-        return torch.optim.Adamax(model.parameters(), **options)
-    kind = torch.optim.Adam if settings["optimiser"] == "adam" else torch.optim.SGD
-    return kind(model.parameters(), fused=True, **options)
+@dataclass
+class _Position:
+    """How far training is. With the model, the optimiser and the random state, this is a checkpoint."""
+
+    total: Tensor  # this epoch's loss so far, summed over examples
+    step: int = 0
+    seconds: float = 0
+    history: History = field(default_factory=list)
+    best: dict[str, Tensor] | None = None  # the model at its highest validation score
 
 
-def learning_rate(settings: Mapping[str, Any], epoch: int) -> float:
-    """Epochs count from 1."""
-    if "decay" not in settings or epoch < settings["decay_from"]:
-        return settings["learning_rate"]
-    return settings["learning_rate"] * settings["decay"] ** (
-        1 + (epoch - settings["decay_from"]) // settings["decay_every"]
-    )
+class Trainer:
+    def __init__(self, model: nn.Module, objective: Objective, settings: Mapping[str, Any], runtime: Runtime) -> None:
+        self.model, self.objective, self.settings, self.runtime = model, objective, settings, runtime
+        self.optimiser = Optimiser(model, settings)
+        self.steps = (GraphedSteps if runtime.graphs and objective.replayable else Steps)(objective.loss, runtime)
+        self._constrain = getattr(model, "constrain", lambda: None)
+        self._checkpoint = runtime.checkpoint.of(runtime.facts())
+        self._generator: Any = torch if runtime.device.type == "cpu" else torch.cuda
+        self._at = _Position(torch.zeros((), device=runtime.device))
 
+    def step(self, batch: np.ndarray, rate: float) -> Tensor:
+        loss = self.steps(self.objective.prepare(batch))
+        self.optimiser.step(rate * self.objective.pace(batch))
+        self._constrain()
+        return loss
 
-def fit(
-    model: nn.Module,
-    loss_of: Callable[[np.ndarray], Tensor],
-    examples: np.ndarray,
-    settings: Mapping[str, Any],
-    runtime: Runtime,
-    seed: int,
-    validate: Callable[[], float] | None = None,
-    lengths: np.ndarray | None = None,
-) -> History:
-    """Train, and leave the model at the epoch with the highest validation score, or else at the last.
+    def fit(self, seed: int, validate: Callable[[], float] | None = None) -> History:
+        """Train, and leave the model at the epoch with the highest validation score, or else at the last.
 
-    The order of the batches depends on the seed alone, so it is the same for every embedding.
-    """
-    optimiser, rng = _optimiser(model, settings), np.random.default_rng(seed)
-    for parameter in model.parameters():
-        # An embedding's sparse gradient is added into this, and no step allocates a table of its own.
-        parameter.grad = torch.zeros_like(parameter)
-    constrain = getattr(model, "constrain", lambda: None)
-    history: History = []
-    best_score, best_state = -math.inf, None
-    steps = settings["epochs"] * math.ceil(len(examples) / settings["batch_size"])
-    with tqdm(total=steps, unit="step", mininterval=30) as progress:
-        for epoch in range(1, settings["epochs"] + 1):
-            began, total = time.perf_counter(), torch.zeros((), device=runtime.device)
-            optimiser.param_groups[0]["lr"] = learning_rate(settings, epoch)
-            model.train()
-            for batch in batches(examples, settings["batch_size"], rng, lengths):
-                with runtime.precision():
-                    loss = loss_of(batch)
-                optimiser.zero_grad(set_to_none=False)
-                loss.backward()
-                if "clip" in settings:
-                    nn.utils.clip_grad_norm_(model.parameters(), settings["clip"])
-                optimiser.step()
-                constrain()
-                total += loss.detach() * len(batch)
-                progress.update()
-            if not total.isfinite():
-                raise InputError(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
-            model.eval()
-            record = {"epoch": epoch, "loss": total.item() / len(examples)}
-            if validate:
-                record["validation"] = validate()
-                if record["validation"] >= best_score:
-                    best_score = record["validation"]
-                    best_state = {name: value.clone() for name, value in model.state_dict().items()}
-            history.append(record | {"seconds": time.perf_counter() - began})
-            progress.write(", ".join(f"{key} {value:.4g}" for key, value in history[-1].items()))
-    if best_state:
-        model.load_state_dict(best_state)
-    return history
+        The order of the batches depends on the seed alone, so it is the same for every embedding.
+        """
+        self._resume()
+        at, each = self._at, len(self.objective.batches(np.random.default_rng([seed, 1])))
+        with progress(self._last_epoch() * each, "steps", len(at.history) * each + at.step) as bar:
+            while len(at.history) < self._last_epoch():
+                epoch, began = len(at.history) + 1, time.perf_counter() - at.seconds
+                parts = self.objective.batches(np.random.default_rng([seed, epoch]))
+                bar.total = bar.n - at.step + len(parts) * (self._last_epoch() - len(at.history))
+                self.model.train()
+                for batch in parts[at.step :]:
+                    at.total += self.step(batch, learning_rate(self.settings, epoch)) * len(batch)
+                    at.step, at.seconds = at.step + 1, time.perf_counter() - began
+                    bar.update()
+                    self._checkpoint.offer(self._state)
+                if not at.total.isfinite():
+                    raise InputError(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
+                self.model.eval()
+                record = {"epoch": epoch, "loss": at.total.item() / sum(map(len, parts))}
+                record |= {"validation": self._validate(validate)} if validate else {}
+                at.history.append(record | {"seconds": time.perf_counter() - began})
+                at.total, at.step, at.seconds = torch.zeros_like(at.total), 0, 0
+                print(", ".join(f"{key} {value:.4g}" for key, value in at.history[-1].items()), flush=True)
+        if at.best:
+            self.model.load_state_dict(at.best)
+        return at.history
+
+    def _scores(self) -> list[float]:
+        return [epoch["validation"] for epoch in self._at.history]
+
+    def _validate(self, validate: Callable[[], float]) -> float:
+        earlier = self._scores()
+        with self.optimiser.averaged():
+            score = validate()
+            if score >= max(earlier, default=-math.inf):
+                self._at.best = {name: value.clone() for name, value in self.model.state_dict().items()}
+        # Merity et al.'s trigger: the score is below the best of those that are more than `average_after` epochs old.
+        if "average_after" in self.settings and score < max(earlier[: -self.settings["average_after"]], default=score):
+            self.optimiser.start_averaging()
+        return score
+
+    def _last_epoch(self) -> int:
+        """With `patience`, as far as the scores so far tell."""
+        if "patience" not in self.settings:
+            return self.settings["epochs"]
+        return min(self.settings["epochs"], int(np.argmax([-math.inf, *self._scores()])) + self.settings["patience"])
+
+    def _state(self) -> tuple[Any, ...]:
+        return self._at, self.model.state_dict(), self.optimiser.state, self._generator.get_rng_state()
+
+    def _resume(self) -> None:
+        if saved := self._checkpoint.load():
+            self._at, weights, self.optimiser.state, random = saved
+            self.model.load_state_dict(weights)
+            self._generator.set_rng_state(random)
 
 
 def infer(

@@ -1,5 +1,7 @@
 """ASTNN's sample of BigCloneBench. Label 0 is a non-clone, and 1 to 5 are the clone types."""
 
+import csv
+import io
 import re
 import zipfile
 from pathlib import Path
@@ -8,7 +10,7 @@ import numpy as np
 
 from codevecs.datasets.dataset import Dataset, Files, Options
 from codevecs.datasets.pairs import pair_dataset, read_pairs
-from codevecs.syntax.files import decode, java_files
+from codevecs.syntax.files import decode, source_files
 from codevecs.syntax.grammars import JAVA_MEMBER
 
 
@@ -19,11 +21,18 @@ def _listed_functions(path: Path) -> dict[int, str]:
     return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
 
 
+def _functions(path: Path) -> dict[int, str]:
+    if path.suffix.lower() == ".tsv":
+        csv.field_size_limit(2**31 - 1)
+        rows = csv.reader(io.StringIO(decode(path.read_bytes())), delimiter="\t")
+        return {int(row[0]): row[1] for row in rows if len(row) > 1 and row[0].isdigit()}
+    wrapped = {int(Path(name).stem): text for name, text in source_files(path) if Path(name).stem.isdigit()}
+    return {key: text[text.find("{") + 1 : text.rfind("}")] for key, text in wrapped.items()}
+
+
 def read(files: Files, options: Options) -> Dataset:
     code = _listed_functions(files["more_functions"]) if "more_functions" in files else {}
-    for name, text in java_files(files["functions"]):
-        if Path(name).stem.isdigit():
-            code[int(Path(name).stem)] = text[text.find("{") + 1 : text.rfind("}")]
+    code |= _functions(files["functions"])
 
     listed = read_pairs(files["pairs"])
     either_order = [np.minimum(listed["id1"], listed["id2"]), np.maximum(listed["id1"], listed["id2"])]

@@ -8,7 +8,7 @@ import pandas as pd
 from codevecs.datasets.dataset import Dataset, Files, Options
 from codevecs.datasets.tables import read_table
 from codevecs.errors import InputError
-from codevecs.syntax.files import java_files
+from codevecs.syntax.files import source_files
 
 
 def read_labels(path: Path) -> pd.DataFrame:
@@ -27,7 +27,7 @@ def read_labels(path: Path) -> pd.DataFrame:
 def _release(labels: Path, source: Path, split: str) -> tuple[pd.DataFrame, list[str]]:
     """The rows that match a file, and the classes of the rest."""
     by_name = defaultdict(list)
-    for path, code in java_files(source):
+    for path, code in source_files(source):
         by_name[Path(path).name].append((f"/{path}", code))
 
     def code_of(name: str) -> str | None:
