@@ -7,6 +7,7 @@ trained weights: as we compute it, and as the tests' plain form does.
 import copy
 import math
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -81,7 +82,8 @@ class Bench:
         trainer = loop.Trainer(
             model.to(self.run.device).train(), objective, self.settings, runtime.Runtime(self.run.device, False)
         )
-        with torch.device(self.run.device):
+        # The plain forms make their tensors on the default device. Setting one slows every call, so a CPU does not.
+        with nullcontext() if self.run.device.type == "cpu" else self.run.device:
             return self._time(trainer, [self.warm[: len(batches[0])]], batches)
 
     def result(self, case: str, baseline: str, ours: float, theirs: float, oracle: Loss) -> Result:

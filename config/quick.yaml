@@ -51,7 +51,7 @@ embeddings:
 
 tasks:
   comments:
-    epochs: 10
+    epochs: 13
     layers: 1
     hidden: 192
     optimiser: adam
@@ -61,14 +61,14 @@ tasks:
     encoding: {max_tokens: 200, max_words: 30, min_count: 2}
   authorship:
     epochs: 10
-    encoding: {max_tokens: 300}
+    encoding: {max_tokens: 400}
   clones:
-    epochs: 4
+    epochs: 6
     encoding: {max_statements: 100}
   classification:
-    epochs: 8
+    epochs: 15
   logging:
-    epochs: 6
+    epochs: 10
 
 variants:
   sum: {task: defects, embeddings: [code2vec], settings: {composition: sum}}
@@ -80,7 +80,7 @@ variants:
   low_rate: {task: classification, embeddings: [none, word2vec, code2vec], settings: {learning_rate: 0.001}}
   last_position: {task: authorship, embeddings: [none], settings: {pooling: last}}
   # This split leaves about a third of the training pairs; more epochs keep the number of steps.
-  by_function: {task: clones, embeddings: [none], options: {split_by: function}, settings: {epochs: 11}}
+  by_function: {task: clones, embeddings: [none], options: {split_by: function}, settings: {epochs: 16}}
 
 datasets:
   github: {title: GitHub, reader: deepcom, folder: deepcom-part/data}
@@ -191,7 +191,7 @@ datasets:
 naming:
   notes:
     corpus: Each language model reads 455,000 tokens, not 100 million; the English is part of WikiText-2.
-    naming: The methods are derived from source, for four of the paper's ten projects, and 4,000 are drawn from each.
+    naming: The methods are derived from source, for four of the paper's ten projects, and 7,000 are drawn from each.
   seeds: [1, 2]
   corpus_size: 500000
   corpora:
@@ -205,16 +205,16 @@ naming:
         - wikitext-2-part/word_language_model/data/wikitext-2/test.txt
   embeddings:
     random: {title: Random, method: random}
-    c: {<<: &model {method: awd_lstm, hidden: 256, epochs: 8, batch_size: 20}, title: C, corpus: c}
+    c: {<<: &model {method: awd_lstm, hidden: 256, epochs: 10, batch_size: 20}, title: C, corpus: c}
     java: {<<: *model, title: Java, corpus: java}
     python: {<<: *model, title: Python, corpus: python}
     english: {<<: *model, title: English, corpus: english}
-  settings: {batch_size: 128}
+  settings: {batch_size: 200}
   datasets:
-    cassandra: {reader: method_names, project: cassandra, methods: 4000}
-    elasticsearch: {reader: method_names, project: elasticsearch, methods: 4000}
-    gradle: {reader: method_names, project: gradle, methods: 4000}
-    presto: {reader: method_names, project: presto, methods: 4000}
+    cassandra: {reader: method_names, project: cassandra, methods: 7000}
+    elasticsearch: {reader: method_names, project: elasticsearch, methods: 7000}
+    gradle: {reader: method_names, project: gradle, methods: 7000}
+    presto: {reader: method_names, project: presto, methods: 7000}
 
 sources:
   cassandra:

@@ -27,9 +27,9 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory, installed):
-    """A folder, empty before, in which the installed package has run the whole sample study."""
+    """A folder, empty before, in which the installed package has run the whole sample study, with the second paper."""
     folder = tmp_path_factory.mktemp("sample")
-    done = codevecs(folder, "run", "--show-failed-logs", package=installed)
+    done = codevecs(folder, "run", "all", "naming", "--show-failed-logs", package=installed)
     assert done.returncode == 0, done.stderr[-6000:]
     return folder
 

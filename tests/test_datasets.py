@@ -53,7 +53,7 @@ def test_a_pickle_cannot_run_code(tmp_path):
             return os.mkdir, (str(tmp_path / "made"),)
 
     (tmp_path / "pairs.pkl").write_bytes(pickle.dumps(MakesFolder()))
-    with pytest.raises(InputError, match="mkdir, which a table of numbers does not need"):
+    with pytest.raises(InputError, match="mkdir, which a plain table does not need"):
         read_pairs(tmp_path / "pairs.pkl")
     assert not (tmp_path / "made").exists()
 
@@ -107,7 +107,9 @@ def test_deepcom_filters(tmp_path):
     ]
     write(tmp_path, {"all.json": "\r\n\r\n".join(json.dumps({"code": code, "nl": nl}) for code, nl in rows)})
     kept, distinct = (
-        deepcom.read({"folder": tmp_path}, {"seed": 1, "duplicates": mode}).examples["label"].tolist()
+        deepcom.read({"folder": tmp_path}, {"seed": 1, "duplicates": mode, "split": "random", "held_out": 0})
+        .examples["label"]
+        .tolist()
         for mode in ("keep", "drop")
     )
     assert kept == ["adds one item .", "adds it again", "bumps , then gets ."]

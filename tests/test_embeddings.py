@@ -10,6 +10,7 @@ from codevecs.embeddings import code2vec, word2vec
 from codevecs.embeddings.base import Inputs, make_embedding
 from codevecs.errors import InputError
 from codevecs.study import schema
+from codevecs.study.checkpoint import Checkpoint
 from codevecs.study.machine import Machine
 from codevecs.syntax.extract import extract
 from codevecs.syntax.triples import Limits
@@ -37,8 +38,9 @@ def settings_of(method, **changes):
     return schema.complete(changes, schema.kinds("methods")[method], method)
 
 
-def make(folder, method, corpus, files=None, /, **changes):
-    inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], Machine("cpu"))
+def make(folder, method, corpus, files=None, checkpoint=None, /, **changes):
+    machine = Machine("cpu", checkpoint=checkpoint or Checkpoint())
+    inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], machine)
     folder.mkdir(exist_ok=True)
     out = {"vectors": folder / "e.bin", "subwords": folder / "e.subwords", "record": folder / "e.json"}
     make_embedding(method, inputs, settings_of(method, **changes), out, "")
@@ -46,6 +48,7 @@ def make(folder, method, corpus, files=None, /, **changes):
 
 
 METHODS = {
+    "awd_lstm": {"hidden": 16, "layers": 2, "epochs": 8, "batch_size": 16, "window": 20, "learning_rate": 10},
     "word2vec": {"subsample": 0},
     "fasttext": {"subsample": 0, "buckets": 1000},
     "glove": {"epochs": 200},
@@ -98,7 +101,7 @@ def test_shuffled_keeps_the_rows_and_moves_them(tmp_path, corpus):
 def test_code2vec_never_sees_the_declared_name(corpus):
     methods = code2vec.Methods([corpus])
     methods.use(["x", "y", "z"], [])
-    contexts, _ = methods.contexts(np.arange(len(methods.names)), 200, np.random.default_rng(0))
+    contexts, _ = methods.contexts(np.arange(len(methods.names)), 200, 0)
     assert set(contexts[:, [0, 2]].ravel()) == {code2vec.OTHER, code2vec.MASKED}
 
 
@@ -123,3 +126,24 @@ def test_a_cubert_vocabulary_of_another_release_is_refused(tmp_path, sources):
     files = {"folder": sources / "models" / "cubert", "vocabulary": tmp_path / "v.txt"}
     with pytest.raises(InputError, match="has 2 entries and the model"):
         make(tmp_path, "cubert", tmp_path, files, folder="", vocabulary="")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_training_that_was_stopped_resumes_to_the_same_vectors(tmp_path, corpus, monkeypatch, capsys, method):
+    offer, settings = Checkpoint.offer, METHODS[method] | {"dim": 16, "epochs": 3}
+    checkpoint, offers = Checkpoint(tmp_path / "e.checkpoint", seconds=0), []
+
+    def offer_and_stop(self, state):
+        offers.append(offer(self, state))
+        if len(offers) == 2:
+            raise KeyboardInterrupt
+
+    undisturbed = make(tmp_path, method, corpus, **settings)
+    monkeypatch.setattr(Checkpoint, "offer", offer_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        make(tmp_path, method, corpus, {}, checkpoint, **settings)
+    np.testing.assert_array_equal(
+        make(tmp_path, method, corpus, {}, checkpoint, **settings).vectors, undisturbed.vectors
+    )
+    assert "Resuming" in capsys.readouterr().out
+    assert not checkpoint.path.exists()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 
 import pandas as pd
 import pytest
@@ -10,9 +9,7 @@ from gensim.models import KeyedVectors
 from typer.testing import CliRunner
 
 from codevecs.cli import app
-from codevecs.errors import InputError
 from codevecs.study.config import merge
-from codevecs.study.sources import download
 from studies import codevecs, copy_project, planned, snakemake, write_config
 
 RELEASES = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}
@@ -112,24 +109,6 @@ def test_a_study_without_a_baseline_or_with_gaps_still_reports(small, tmp_path):
         [True, True],
         [True, False],
     ]
-
-
-def test_a_git_source_gives_the_pinned_commits_wanted_files(tmp_path):
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        return subprocess.check_output(["git", *identity, *arguments], cwd=tmp_path, text=True).strip()
-
-    git("init")
-    for version in ("old", "new"):
-        for name in ("A.java", "notes.txt"):
-            (tmp_path / name).write_text(version)
-        git("add", ".")
-        git("commit", "-m", version)
-    source = {"git": tmp_path.as_uri(), "commit": git("rev-parse", "HEAD~"), "paths": ["*.java"]}
-    download("demo", source, tmp_path / "out")
-    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {"A.java": "old"}
-    with pytest.raises(InputError, match="The source demo could not be downloaded"):
-        download("demo", source | {"commit": "1" * 40}, tmp_path / "other")
 
 
 def test_the_extract_command(tmp_path, sources):

@@ -18,7 +18,7 @@ from codevecs.study.ragged import offsets_of, ranges
 from codevecs.syntax.tree import METHOD_NAME
 from codevecs.training import loop, runtime
 from codevecs.training.devices import Arrays, padded_size, send
-from codevecs.training.layers import Table, dropout, tanh
+from codevecs.training.layers import Table, dropout
 from codevecs.training.maxima import best_places
 
 OTHER, MASKED = 0, 1  # rows of the token table; OTHER is also a row of the path table
@@ -57,11 +57,11 @@ class PathAttention(nn.Module):
 
     def forward(self, ids: Tensor, starts: Tensor, owner: Tensor) -> Tensor:
         """Logits of each method's name."""
-        hidden = tanh(self.combine(dropout(self.table(ids).flatten(1), self.rate, self.training)).float())
-        scores, rows = hidden @ self.attention.weight.T, torch.arange(len(ids), device=ids.device)
+        hidden = self.combine(dropout(self.table(ids).flatten(1), self.rate, self.training)).tanh()
+        scores, rows = self.attention(hidden), torch.arange(len(ids), device=ids.device)
         shares = (scores.float() - scores.detach().gather(0, best_places(scores, rows[:, None], starts))[owner]).exp()
         sums = shares.new_zeros(len(starts), 1).index_add(0, owner, shares)
-        pooled = F.embedding_bag(rows, hidden, starts, mode="sum", per_sample_weights=shares[:, 0]) / sums
+        pooled = F.embedding_bag(rows, hidden.float(), starts, mode="sum", per_sample_weights=shares[:, 0]) / sums
         return self.names(pooled[:-1])
 
 

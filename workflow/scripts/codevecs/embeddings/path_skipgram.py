@@ -21,7 +21,7 @@ _FLOOR = 1e-4  # of the learning rate
 
 
 def reverse(path: str) -> str:
-    return " ".join(path.split(" ")[::-1]).translate(str.maketrans("↑↓", "↓↑"))
+    return " ".join(path.split(" ")[::-1]).replace("↑", "\0").replace("↓", "↑").replace("\0", "↓")
 
 
 @cache
@@ -90,7 +90,7 @@ def _random_table(rows: int, width: int, rng: np.random.Generator) -> np.ndarray
 def _draw(counts: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
     weights = counts**0.75
     ids = np.repeat(np.arange(len(counts), dtype=np.int32), rng.multinomial(size, weights / weights.sum()))
-    return rng.permutation(ids)
+    return ids[rng.integers(size, size=size, dtype=np.int32)]
 
 
 def build(inputs: Inputs, settings: Settings) -> Embedding:

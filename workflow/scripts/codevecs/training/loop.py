@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -109,7 +109,7 @@ class Trainer:
         with self.optimiser.averaged():
             score = validate()
             if score >= max(earlier, default=-math.inf):
-                self._at.best = {name: value.clone() for name, value in self.model.state_dict().items()}
+                self._at.best = self._weights()
         # Merity et al.'s trigger: the score is below the best of those that are more than `average_after` epochs old.
         if "average_after" in self.settings and score < max(earlier[: -self.settings["average_after"]], default=score):
             self.optimiser.start_averaging()
@@ -121,13 +121,20 @@ class Trainer:
             return self.settings["epochs"]
         return min(self.settings["epochs"], int(np.argmax([-math.inf, *self._scores()])) + self.settings["patience"])
 
+    def _weights(self) -> dict[str, Tensor]:
+        return {name: value.to("cpu", copy=True) for name, value in self.model.state_dict().items()}
+
     def _state(self) -> tuple[Any, ...]:
-        return self._at, self.model.state_dict(), self.optimiser.state, self._generator.get_rng_state()
+        """On the host, so that the next attempt may have another card."""
+        at = replace(self._at, total=self._at.total.cpu())
+        return at, self._weights(), self.optimiser.saved(), self._generator.get_rng_state()
 
     def _resume(self) -> None:
         if saved := self._checkpoint.load():
-            self._at, weights, self.optimiser.state, random = saved
+            at, weights, optimiser, random = saved
+            self._at = replace(at, total=at.total.to(self.runtime.device))
             self.model.load_state_dict(weights)
+            self.optimiser.restore(*optimiser)
             self._generator.set_rng_state(random)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.optim.adam import adam
 from torch.optim.adamax import adamax
 
@@ -31,16 +31,28 @@ class Optimiser:
         for parameter, gradient in zip(self._parameters, self.gradients, strict=True):
             parameter.grad = gradient
         kind = settings["optimiser"]
-        self.state: dict[str, Any] = {
-            "moments": [list(map(torch.zeros_like, self.weights)) for _ in range(0 if kind == "sgd" else 2)],
-            "steps": [torch.zeros((), device=one.device if kind == "adam" else "cpu") for one in self.weights],
+        self._state: dict[str, list[Tensor]] = {
+            "first": [torch.zeros_like(weight) for weight in self.weights if kind != "sgd"],
+            "second": [torch.zeros_like(weight) for weight in self.weights if kind != "sgd"],
+            "steps": [torch.zeros((), device=weight.device if kind == "adam" else "cpu") for weight in self.weights],
             "means": [],
-            "averaged": 0,
         }
+        self._averaged = 0
+
+    def saved(self) -> tuple[dict[str, list[Tensor]], int]:
+        return {key: [one.cpu() for one in tensors] for key, tensors in self._state.items()}, self._averaged
+
+    def restore(self, state: dict[str, list[Tensor]], averaged: int) -> None:
+        if state["means"]:
+            self.start_averaging()
+        for key, tensors in state.items():
+            for own, saved in zip(self._state[key], tensors, strict=True):
+                own.copy_(saved)
+        self._averaged = averaged
 
     def step(self, rate: float) -> None:
         """Use up the gradients."""
-        settings, weights, gradients, state = self.settings, self.weights, self.gradients, self.state
+        settings, weights, gradients, state = self.settings, self.weights, self.gradients, self._state
         if "clip" in settings:
             nn.utils.clip_grad_norm_(self._parameters, settings["clip"])
         if "clip_value" in settings:
@@ -48,7 +60,7 @@ class Optimiser:
         if settings.get("weight_decay"):
             torch._foreach_add_(gradients, weights, alpha=settings["weight_decay"])
         options = {"lr": rate, "weight_decay": 0, "state_steps": state["steps"], **_ADAM}
-        first, second = state["moments"] or ([], [])
+        first, second = state["first"], state["second"]
         if settings["optimiser"] == "adam":
             adam(weights, gradients, first, second, [], fused=True, amsgrad=False, **options)
         elif settings["optimiser"] == "adamax":
@@ -59,12 +71,12 @@ class Optimiser:
             torch._foreach_add_(weights, gradients, alpha=-rate)
         torch._foreach_zero_(gradients)
         if state["means"]:
-            state["averaged"] += 1
-            torch._foreach_lerp_(state["means"], weights, 1 / state["averaged"])
+            self._averaged += 1
+            torch._foreach_lerp_(state["means"], weights, 1 / self._averaged)
 
     def _nesterov_rmsprop(self, rate: float) -> None:
         for weight, gradient, squares, velocity in zip(
-            self.weights, self.gradients, *self.state["moments"], strict=True
+            self.weights, self.gradients, self._state["first"], self._state["second"], strict=True
         ):
             squares.lerp_(gradient.square(), 1 - _SQUARES)
             update = gradient.mul_((squares + _EPSILON).rsqrt_()).mul_(rate)
@@ -72,7 +84,7 @@ class Optimiser:
 
     def start_averaging(self) -> None:
         """Keep the mean of the weights from here on. Once started, this goes on."""
-        self.state["means"] = self.state["means"] or [weight.clone() for weight in self.weights]
+        self._state["means"] = self._state["means"] or [weight.clone() for weight in self.weights]
 
     @contextmanager
     def averaged(self) -> Iterator[None]:
@@ -82,7 +94,7 @@ class Optimiser:
         self._swap()
 
     def _swap(self) -> None:
-        for weight, mean in zip(self.weights, self.state["means"], strict=False):
+        for weight, mean in zip(self.weights, self._state["means"], strict=False):
             raw = weight.clone()
             weight.copy_(mean)
             mean.copy_(raw)

@@ -1,0 +1,213 @@
+"""The second paper: its data, its guards against leaks, its formulas, and its sample."""
+
+import json
+import re
+import shutil
+import tarfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from codevecs.analysis import naming_tables, transfer
+from codevecs.analysis.results import Results
+from codevecs.analysis.table import text
+from codevecs.datasets.encode import encode
+from codevecs.datasets.readers import method_names
+from codevecs.errors import InputError
+from codevecs.study.config import load_study
+from codevecs.study.metrics import name_f1
+from codevecs.study.plan import Plan
+from codevecs.study.summaries import NamingSummaries
+from codevecs.syntax.corpora import documents, write_corpus
+from codevecs.syntax.subtokens import split_name
+from studies import codevecs, write_config
+
+CODE = """
+abstract class Shape {
+    Shape() { area(); }
+    abstract int sides();
+    @Override public String toString() { return "shape"; }
+    /** zebraQuux doubles it. */
+    @Deprecated int zebraQuux(int zebra_count) {
+        // zebraQuux again
+        log("zebraQuux", 'z');
+        Runnable again = this::zebraQuux;
+        return super.zebraQuux(0x1F) >>> this.zebraQuux + maxUTF8;
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("parseXMLFile", "parse xml file"),
+        ("toUTF8", "to utf8"),
+        ("sha256Hash", "sha 2 5 6 hash"),
+        ("_MAX__SIZE", "max size"),
+    ],
+)
+def test_subtokens(name, words):
+    assert " ".join(split_name(name)) == words
+
+
+def test_no_methods_name_reaches_its_input():
+    ((_, name, body),) = method_names.named_bodies(CODE)
+    assert name == "zebra quux"
+    assert body == (
+        "{ log ( %string% , %string% ) ; runnable again = this :: %self% ; "
+        "return super . %self% ( 0x1f ) >>> this . %self% + max utf8 ; }"
+    )
+
+
+def test_files_stay_on_one_side_and_the_vocabulary_is_the_training_sets(sources):
+    dataset = method_names.read({"project": sources / "naming/north"}, {"seed": 1, "methods": 0})
+    assert dataset.sizes() == {"train": 39 * 5, "validation": 3 * 5, "test": 18 * 5}
+    assert dataset.examples.groupby("file")["split"].nunique().max() == 1
+    encoded, _ = encode(dataset, "subtokens", {"max_tokens": 0, "min_count": 5})
+    training = dataset.examples["split"] == "train"
+    counts = (dataset.programs["code"] + " " + dataset.examples["label"])[training].str.split().explode().value_counts()
+    words = encoded.vocabulary["token"].to_numpy()
+    assert set(encoded.vocabulary.query("spelling != ''")["token"]) == set(counts.index[counts >= 5])
+    assert [" ".join(words[encoded.arrays["body"][row][1:-1]]) for row in range(300)] == dataset.programs[
+        "code"
+    ].tolist()
+
+
+def test_a_corpus_drops_comments_and_is_filled_without_the_task_projects(tmp_path):
+    files = {"own/a.py": "def f_x(): # no\n  return 'no'\n", "more/Kept/b.py": "y = 1", "more/Gradle-x/c.py": "z = 2"}
+    for name, code in files.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(code)
+    with tarfile.open(tmp_path / "more.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "more", "more")
+    texts = documents("python", [tmp_path / "own"], [tmp_path / "more.tar.gz"], ["gradle"])
+    assert write_corpus(texts, 10, tmp_path / "out") == 10
+    assert (tmp_path / "out").read_text() == "def f x ( ) : return %string%\ny =\n"
+    pd.DataFrame({"text": [" = A Title = \n", ""]}).to_parquet(tmp_path / "wiki.parquet")
+    assert write_corpus(documents("text", [tmp_path / "wiki.parquet"]), 10, tmp_path / "out") == 4
+
+
+@pytest.mark.parametrize(
+    ("said", "name", "f1"),
+    [("get name", "get file name", 0.8), ("get <unk>", "get foo", 0.5), ("a b a", "b a", 0.8), ("", "a", 0)],
+)
+def test_f1(said, name, f1):
+    assert name_f1(said, name) == pytest.approx(f1)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"extends": "quick", "naming": {"embeddings": {"own": {"method": "glove"}}}},
+        {"naming": {"corpora": {"java": {"projects": ["sample/naming"]}}}},
+        {"extends": "paper", "naming": {"embeddings": {"own": {"method": "word2vec"}}}},
+        {
+            "extends": "quick",
+            "naming": {
+                "only": ["h"],
+                "corpora": {"java": {"projects": ["hadoop-2.5.0"]}},
+                "datasets": {"h": {"reader": "method_names", "project": "h"}},
+            },
+            "sources": {"h": {"git": "https://github.com/apache/hadoop-common", "commit": "1" * 40}},
+        },
+        {
+            "extends": "quick",
+            "naming": {
+                "skip": ["a"],
+                "embeddings": {
+                    "a": {"method": "path_skipgram"},
+                    "b": {"method": "word2vec", "corpus": "c", "start_from": "a"},
+                },
+            },
+        },
+    ],
+)
+def test_an_embedding_trained_on_a_task_project_is_refused(config):
+    with pytest.raises(InputError, match=r"its corpus holds .* so it cannot be tested on the project"):
+        load_study(config)
+
+
+def test_the_formulas_give_the_published_tables_arithmetic():
+    found, names = transfer.published_measures(), ["c", "java", "python", "english"]
+    means = transfer.embedding_means(found)
+    assert means.loc[names, "overlap"].tolist() == pytest.approx([0.449, 0.521, 0.439, 0.459], abs=6e-4)
+    assert means.loc[names, "speedup"].tolist() == pytest.approx([1.809, 1.949, 1.953, 2.123], abs=6e-4)
+    assert means.loc[names, "improvement"].tolist() == pytest.approx([1.051, 1.050, 1.049, 1.058], abs=6e-4)
+    assert means["overfit"].tolist() == pytest.approx([0.814, 0.943, 0.945, 0.954, 0.947], abs=6e-4)
+    assert means["f1"].tolist() == pytest.approx([44.11, 45.86, 46.18, 45.39, 45.76], abs=6e-3)
+    assert transfer.relative_gains(found, "random")[names].tolist() == pytest.approx([4.4, 5.0, 3.3, 4.1], abs=0.06)
+    parts = [
+        (found, "all", [0.733, 0.734, 0.616]),
+        (found.drop("english", level="embedding"), "all", [0.716, 0.732, 0.611]),
+        (found.drop("gradle", level="project"), "all", [0.494, 0.528, 0.662]),
+        (found, "between", [0.810, 0.791, 0.695]),
+        (found, "within", [0.007, 0.017, -0.130]),
+    ]
+    for part, kind, expected in parts:
+        assert [transfer.correlations(part, name)[kind] for name in transfer.BENEFITS] == pytest.approx(
+            expected, abs=6e-4
+        )
+
+
+def test_the_measures_of_made_up_curves():
+    curves = {"random": [5, 4, 3, 2, 4], "c": [3, 2, 1, 1, 1], "java": [4, 3, 3, 3, 3]}
+    results = Results(load_study({}).naming, {})
+    results.cells = pd.DataFrame(
+        {"dataset": "north", "variant": "", "embedding": name, "score": 50 + shift, "test_loss": min(curve) + shift}
+        | {"coverage": {"types": 0.5}, "history": [{"validation": loss + shift} for loss in curve]}
+        for name, curve in curves.items()
+        for shift in (-0.5, 0.5)
+    )
+    north, south = ([text(cell) for cell in row] for row in naming_tables.table3(results).rows)
+    assert north[:8] == ["North", "0.50", "2.00", "2.00", "0.50", "never", "0.67", "not run"]
+    assert set(south[1:]) == {"not run"}
+    assert [text(cell) for cell in naming_tables.table4(results).rows[1]] == ["Java", "0.50", "never", "0 of 1", "0.67"]
+    assert text(naming_tables.table7(results).rows[0][1]) == "0.50"
+    assert [text(cell) for cell in naming_tables.stability(results).rows[0]] == ["Random", "0.71", "0.707", "0.707"]
+
+
+def test_the_sample_builds_every_table_and_learns(sample):
+    folder = sample / "results/sample/naming"
+    for name in NamingSummaries.TABLES:
+        table = (folder / f"tables/{name}.md").read_text()
+        assert "The data is generated" in table
+        assert "not run" not in table
+    scores = pd.read_csv(folder / "scores.csv")
+    assert len(scores) == 2 * 5 * 2
+    assert scores["score"].mean() > scores["commonest_name_f1"].max() + 30
+    assert len({len(path.read_text().split()) for path in folder.glob("corpora/*/tokens.txt")}) == 1
+    page = (sample / "results/sample/report.html").read_text()
+    assert (folder / "section.html").read_text() in page
+    ids = re.findall(r' id="([^"]+)"', page)
+    assert len(ids) == len(set(ids))
+
+
+def test_a_naming_cell_is_scored_at_its_best_epoch(sample):
+    record = json.loads((sample / "results/sample/naming/cells/north/java/seed1.json").read_text())
+    predictions = pd.read_parquet(sample / "results/sample/naming/cells/north/java/seed1.parquet")
+    assert record["score"] == pytest.approx(
+        100 * np.mean(list(map(name_f1, predictions["prediction"], predictions["label"])))
+    )
+    assert 0 < min(epoch["validation"] for epoch in record["history"]) == pytest.approx(record["test_loss"], rel=0.5)
+
+
+def test_any_method_is_a_column_here_but_not_on_a_renamed_copy_of_the_project(sources, tmp_path):
+    shutil.copytree(sources / "naming/north", tmp_path / "innocent")
+    columns = {
+        "paths": {"method": "path_skipgram", "dim": 16, "epochs": 1, "corpus": "java"},
+        "copy": {"method": "glove", "dim": 16},
+    }
+    naming = {"embeddings": columns, "settings": {"epochs": 1}, "corpora": {"c": {"projects": ["sample/naming/c"]}}}
+    config = {"sources": {"sample": {"path": str(sources)}}, "corpus": {"projects": ["innocent"]}, "naming": naming}
+    cells = [f"results/sample/naming/cells/north/{name}/seed1.json" for name in columns]
+    done = codevecs(tmp_path, "run", *cells, "--keep-going", *write_config(tmp_path, config))
+    assert "error: This embedding was trained on the project that it is to be tested on" in done.stderr
+    assert [(tmp_path / cell).exists() for cell in cells] == [True, False], done.stderr
+
+
+def test_the_language_model_is_also_a_column_of_table_3():
+    plan = Plan(load_study({"embeddings": {"lm": {"method": "awd_lstm"}}}))
+    assert plan.embedding("lm").inputs["text"] == "results/sample/corpus/tokens.txt"
+    assert sum(cell.embedding == "lm" for cell in plan.cells()) == 22
