@@ -32,6 +32,11 @@ QUICK = yaml.safe_load((HOME / "config" / "quick.yaml").read_text())
         ({"sources": {"x": {}}}, "config.sources.x: give exactly one of git, url, path, generated."),
         ({"skip": ["codebrt"]}, "config.skip: 'codebrt' is unknown. Did you mean 'codebert'?"),
         ({"extends": "sample", "study": "reference"}, "config.study: the name 'reference' is reserved."),
+        ({"embeddings": {"word2vec": {"start_from": "shuffled"}}}, "these start from each other"),
+        ({"resources": {"coments": {}}}, "config.resources: 'coments' is unknown. Did you mean 'comments'?"),
+        ({"naming": {"settings": {"epoch": 1}}}, "config.naming.settings: 'epoch' is unknown."),
+        ({"naming": {"embeddings": {"c": {"corpus": "cc"}}}}, "config.naming.embeddings.c.corpus: 'cc' is unknown."),
+        ({"datasets": {"x": {"reader": "method_names", "project": "sample"}}}, "belongs in config.naming.datasets"),
         ({"extends": "quik"}, "config.extends: 'quik' must be"),
     ],
 )

@@ -84,25 +84,28 @@ def test_a_cell_records_what_made_it(undisturbed):
 
 
 @pytest.mark.parametrize(
-    ("rule", "fault", "absent", "resumed"),
+    ("stage", "fault", "absent", "resumed"),
     [
-        ("extract_project", ("open", "links-00000.json", 1, True), "corpus/projects/own*", ""),
+        (0, ("open", "links-00000.json", 1, True), "corpus/projects/own*", ""),
         (
-            "make_embedding",
+            1,
             ("os.rename", "word2vec.partial", 3, True),
             "embeddings/word2vec.bin",
             "embeddings/word2vec",
         ),
-        ("score_cell", ("os.rename", "seed1.partial", 6, True), "cells/oj/*/seed1.json", "cells/oj/word2vec/seed1"),
-        ("make_embedding", ("open", "-word2vec.bin", 1, False), "embeddings/word2vec.bin", "embeddings/word2vec"),
-        ("score_cell", ("open", "-seed1.json", 1, False), "cells/oj/*/seed1.parquet", "cells/oj/word2vec/seed1"),
+        (2, ("os.rename", "seed1.partial", 6, True), "cells/oj/*/seed1.json", "cells/oj/word2vec/seed1"),
+        (1, ("open", "-word2vec.bin", 1, False), "embeddings/word2vec.bin", "embeddings/word2vec"),
+        (2, ("open", "-seed1.json", 1, False), "cells/oj/*/seed1.parquet", "cells/oj/word2vec/seed1"),
     ],
 )
-def test_a_rerun_after_a_fault(undisturbed, tmp_path, rule, fault, absent, resumed):
+def test_a_rerun_after_a_fault(undisturbed, tmp_path, stage, fault, absent, resumed):
     folder, (event, name, count, kill) = shutil.copytree(undisturbed, tmp_path / "run"), fault
+    (folder / SCORES).unlink()
+    for later in ("corpus", "embeddings", "cells")[stage:]:
+        shutil.rmtree(folder / "results/faults" / later)
     (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(event=event, name=name, count=count, kill=kill))
     arguments = [SCORES, "--configfile", "study.yaml", "--workflow-profile", str(HOME / "profiles" / "default")]
-    command = [sys.executable, "-m", "snakemake", *arguments, "-s", HOME / "Snakefile", "-c1", "--forcerun", rule]
+    command = [sys.executable, "-m", "snakemake", *arguments, "-s", HOME / "Snakefile", "-c1"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, start_new_session=True)
     assert done.returncode == (-signal.SIGKILL if kill else 1), done.stderr

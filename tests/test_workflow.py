@@ -89,6 +89,17 @@ def test_a_change_to_an_embedding_reruns_its_column(small):
     assert after(small, {"embeddings": {"glove": {"epochs": 1}}})[1] == {"oj/glove", "ant/glove"}
 
 
+def test_cells_do_not_outlive_a_change_to_an_embedding_whose_training_was_interrupted(small, tmp_path):
+    folder, stored = (
+        shutil.copytree(small, tmp_path / "copy"),
+        [f"results/small/embeddings/glove.{end}" for end in ("bin", "json", "subwords")],
+    )
+    arguments = write_config(folder, merge(STUDY, {"embeddings": {"glove": {"epochs": 1}}}))
+    snakemake(folder, *arguments, "--cleanup-metadata", *stored, home=folder)
+    (folder / stored[0]).unlink()
+    assert planned(folder, "results/small/tables/table3.md", *arguments, home=folder)[1] == {"oj/glove", "ant/glove"}
+
+
 def test_an_edit_deep_in_a_local_source_is_noticed(small):
     assert after(small, edits={"own/programs/poj/1/0.cpp": "int more;"})[1] == {"oj/none", "oj/glove"}
 

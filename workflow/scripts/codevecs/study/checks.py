@@ -1,5 +1,6 @@
 """What a schema cannot check: that a study's names refer to something, and that nothing is tested on its corpus."""
 
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
 from codevecs.errors import InputError
@@ -29,6 +30,14 @@ def check(study: Study, place: str) -> None:
             _check_source(study, reference, f"{place}.datasets.{row.dataset}.{key}")
     for name, column in study.columns.items():
         _check_column(study, name, column, f"{place}.embeddings.{name}")
+    earlier = {
+        name: references(column.settings, schema.kinds("methods")[column.method], "embedding").values()
+        for name, column in study.columns.items()
+    }
+    try:
+        TopologicalSorter(earlier).prepare()
+    except CycleError as error:
+        raise InputError(f"{place}.embeddings: these start from each other: {', '.join(error.args[1][1:])}.") from error
     if study.is_naming:
         _check_held_out(study, place)
 

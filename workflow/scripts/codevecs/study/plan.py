@@ -30,6 +30,11 @@ class Cell:
         return f"{self.row.folder}/{self.embedding}"
 
 
+def _after(jobs: Iterable[Job]) -> str:
+    """Stands for the settings of earlier jobs. Snakemake forgets a change to a job once that job has failed."""
+    return digest([job.params for job in jobs])
+
+
 class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -40,7 +45,7 @@ class Plan:
             f"model+{project_name(model)}": {"model": model} for model in models if model and not Path(model).is_dir()
         }
         # Snakemake asks several times for each of thousands of cells.
-        self.cell = cache(self._cell)
+        self.cell, self.embedding, self.dataset = cache(self._cell), cache(self._embedding), cache(self._dataset)
 
     def _extracted(self, embeddings: Iterable[str]) -> list[str]:
         found = list(self.study.corpus["projects"])
@@ -143,7 +148,7 @@ class Plan:
         used = {corpus for name in names for corpus in self.study.trained_on(name)}
         return [f"{self.results}/corpora/{name}/whole.json" for name in self.study.corpora if name in used]
 
-    def embedding(self, name: str) -> Job:
+    def _embedding(self, name: str) -> Job:
         column = self.study.columns[name]
         kind = schema.kinds("methods")[column.method]
         job = self._sources(references(column.settings, kind, "source"))
@@ -162,10 +167,18 @@ class Plan:
             else:
                 job.params["files"]["folder"] = self._download(f"model+{project_name(model)}")
                 inputs["sources"] = [*inputs["sources"], job.params["files"]["folder"]]
+        earlier = list(map(self.embedding, references(column.settings, kind, "embedding").values()))
         params = {"method": column.method, "settings": column.settings}
         if "reads" in kind:
+            earlier += [self.extraction(project_name(project)) for project in self.study.java_projects(column.corpus)]
+            earlier += [self.corpus_text(column.corpus)] if column.corpus else []
             params["deterministic"] = self.study.machine["deterministic"]
-        return Job(inputs, job.params | params | {"code": code_hash("embeddings.base", f"embeddings.{column.method}")})
+        return Job(
+            inputs,
+            job.params
+            | params
+            | {"after": _after(earlier), "code": code_hash("embeddings.base", f"embeddings.{column.method}")},
+        )
 
     def threads(self, job: str) -> int:
         """Threads update an embedding without locks, so only one gives the same result twice."""
@@ -181,7 +194,7 @@ class Plan:
     def examples_files(self, row: Row) -> dict[str, str | list[str]]:
         return {name: f"{self._examples_folder(row)}/{name}.parquet" for name in ("programs", "examples")}
 
-    def dataset(self, folder: str) -> Job:
+    def _dataset(self, folder: str) -> Job:
         row = self.study.rows[folder]
         job = self._sources(references(row.options, schema.kinds("readers")[row.reader], "source"))
         code = code_hash("datasets.read", f"datasets.readers.{row.reader}")
@@ -195,6 +208,7 @@ class Plan:
 
     def _cell(self, folder: str, embedding: str) -> Job:
         row = self.study.rows[folder]
+        stored = [embedding] * (embedding in self.study.columns and self.study.columns[embedding].method != "random")
         inputs = {
             "examples": self.examples_files(row)["examples"],
             "arrays": f"{self._encoding_folder(row)}/arrays.npz",
@@ -205,6 +219,7 @@ class Plan:
             "dataset": row.dataset,
             "variant": row.variant,
             "metric": row.metric,
+            "after": _after([self.dataset(folder), self.encoding(folder), *map(self.embedding, stored)]),
         }
         if embedding.startswith(CONTROL):
             module = f"controls.{embedding.removeprefix(CONTROL)}"
