@@ -128,15 +128,15 @@ def test_on_a_cluster_a_failed_cell_costs_no_other_and_leaves_a_marked_gap(sourc
         "datasets": {"ant": {"reader": "promise", **{key: f"own/defects/ant-{name}" for key, name in files.items()}}},
     }
     arguments = [*write_config(tmp_path, config), "--profile", "cluster-generic", "--latency-wait", "1"]
-    submit = "sh -c 'echo {rule} {resources.mem_mb} >> submitted; sh $0 >/dev/null 2>&1; echo 1'"
+    submit = "sh -c 'echo {name} {resources.mem_mb} >> submitted; sh $0 >/dev/null 2>&1; echo 1'"
     options = ["--cluster-generic-submit-cmd", submit, "--retries", "1", "--seconds-between-status-checks", "1"]
     done = codevecs(tmp_path, "run", SCORES, *arguments, *options, "--cores", "1")
     assert done.returncode, done.stderr
     cells = {path.parent.name for path in tmp_path.glob("results/faults/cells/ant/*/seed1.json")}
     assert cells == {"none", "control_trivial"}, done.stderr
     assert [line for line in (tmp_path / "submitted").read_text().splitlines() if "short" in line] == [
-        "short 2000",
-        "short 4000",
+        "short_score_cell 2000",
+        "short_score_cell 4000",
     ]
 
     table = "results/faults/tables/table3.csv"

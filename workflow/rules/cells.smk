@@ -1,6 +1,6 @@
 rule score_cell:
     input:
-        unpack(lambda wildcards: plan(wildcards).cell(wildcards.dataset, wildcards.embedding).inputs),
+        unpack(cell_inputs),
     output:
         record="results/{study}/cells/{dataset}/{embedding}/seed{seed}.json",
         predictions="results/{study}/cells/{dataset}/{embedding}/seed{seed}.parquet",
@@ -14,7 +14,7 @@ rule score_cell:
         "../../envs/codevecs.yaml"
     threads: STUDY.threads["cell"]
     resources:
-        **resources(lambda wildcards: cell_needs(plan(wildcards).study, wildcards.dataset, wildcards.embedding)),
+        **resources(needs_of_cell),
     params:
         job=lambda wildcards: plan(wildcards).cell(wildcards.dataset, wildcards.embedding).params,
     script:

@@ -19,6 +19,18 @@ def resources(needs_of):
     return {resource: amount(resource) for resource in ("mem_mb", "runtime", "gpu", "gpu_slots")}
 
 
+def cell_inputs(wildcards):
+    # Snakemake does not pass --keep-going into a cluster job, where one failed cell would stop the rest of its group.
+    # That setting does not exist yet when this file is read, and does when jobs are planned.
+    if workflow.remote_exec:
+        workflow.execution_settings.keep_going = True
+    return plan(wildcards).cell(wildcards.dataset, wildcards.embedding).inputs
+
+
+def needs_of_cell(wildcards):
+    return cell_needs(plan(wildcards).study, wildcards.dataset, wildcards.embedding)
+
+
 def cell_group(wildcards):
     return SHORT if is_short(plan(wildcards).study, wildcards.dataset, wildcards.embedding) else None
 
