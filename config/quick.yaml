@@ -195,9 +195,19 @@ naming:
   seeds: [1, 2]
   corpus_size: 500000
   corpora:
-    c: {language: c, projects: [git, nginx, curl, libuv, tmux]}
-    java: {language: java, projects: [netty, rxjava, gson]}
-    python: {language: python, projects: [yt-dlp, dask, networkx, mypy, celery, pytest, scrapy, tornado]}
+    c:
+      language: c
+      projects:
+        [c-git, c-nginx, c-curl, c-libuv, c-tmux]
+    java:
+      language: java
+      projects:
+        [java-netty, java-rxjava, java-gson]
+    python:
+      language: python
+      projects:
+        [python-yt-dlp, python-dask, python-networkx, python-mypy, python-celery, python-pytest, python-scrapy,
+         python-tornado]
     english:
       language: text
       projects:
@@ -331,67 +341,67 @@ sources:
     git: https://github.com/pytorch/examples
     commit: 77f55b912142e11fcfdf5b530231fb9c52f181e8
     paths: ["/word_language_model/data/wikitext-2/valid.txt", "/word_language_model/data/wikitext-2/test.txt"]
-  git:
+  c-git:
     git: https://github.com/git/git
     commit: 777489f9e09c8d0dd6b12f9d90de6376330577a2
     paths: ["*.c", "*.h"]
-  nginx:
+  c-nginx:
     git: https://github.com/nginx/nginx
     commit: 37fe98355461d2f03d73e6a8e82ac4e4cd85d711
     paths: ["*.c", "*.h"]
-  curl:
+  c-curl:
     git: https://github.com/curl/curl
     commit: b1ef0e1a01c0bb6ee5367bd9c186a603bde3615a
     paths: ["*.c", "*.h"]
-  libuv:
+  c-libuv:
     git: https://github.com/libuv/libuv
     commit: e1095c7a4373ce00cd8874d8e820de5afb25776e
     paths: ["*.c", "*.h"]
-  tmux:
+  c-tmux:
     git: https://github.com/tmux/tmux
     commit: 549c35b06165f6ae023115eb76f83f2cbf945395
     paths: ["*.c", "*.h"]
-  netty:
+  java-netty:
     git: https://github.com/netty/netty
     commit: 2d6a16a0cc6522ded6cbba06e938cd32fb0e629e
     paths: ["*.java"]
-  rxjava:
+  java-rxjava:
     git: https://github.com/ReactiveX/RxJava
     commit: e6f152df7e2f2061435ee8ac3f6ed82cf34e3c58
     paths: ["*.java"]
-  gson:
+  java-gson:
     git: https://github.com/google/gson
     commit: 257bee9eff81889893ca02a6925aa1b620378e9e
     paths: ["*.java"]
-  yt-dlp:
+  python-yt-dlp:
     git: https://github.com/yt-dlp/yt-dlp
     commit: f9197295388b44ee0a8992cb00f361c7ef42acdb
     paths: ["*.py"]
-  dask:
+  python-dask:
     git: https://github.com/dask/dask
     commit: f0e08da769e5bdf5de74df66cfa504d6b294d1e0
     paths: ["*.py"]
-  networkx:
+  python-networkx:
     git: https://github.com/networkx/networkx
     commit: 2acf1590f82757c01a57b81b8c5dfb79e60aa416
     paths: ["*.py"]
-  mypy:
+  python-mypy:
     git: https://github.com/python/mypy
     commit: eb310343be0399ea6755fabc259755ce1f6711e8
     paths: ["*.py"]
-  celery:
+  python-celery:
     git: https://github.com/celery/celery
     commit: 92514ac88afc4ccdff31f3a1018b04499607ca1e
     paths: ["*.py"]
-  pytest:
+  python-pytest:
     git: https://github.com/pytest-dev/pytest
     commit: d0f136fe64f9374f18a04562305b178fb380d1ec
     paths: ["*.py"]
-  scrapy:
+  python-scrapy:
     git: https://github.com/scrapy/scrapy
     commit: b1f9e56693cd2000ddcea922306f726f3e9339af
     paths: ["*.py"]
-  tornado:
+  python-tornado:
     git: https://github.com/tornadoweb/tornado
     commit: a5ecfab15e52202a46d34638aad93cddca86d87b
     paths: ["*.py"]
