@@ -33,5 +33,7 @@ rule join_tokens:
         "../../envs/codevecs.yaml"
     resources:
         **resources(SHORT),
+    params:
+        after=lambda wildcards: plan(wildcards).text_params(),
     script:
         "../scripts/join_tokens.py"

@@ -32,6 +32,8 @@ rule cut_corpus:
         "../../envs/codevecs.yaml"
     resources:
         **resources(SHORT),
+    params:
+        after=lambda wildcards: plan(wildcards).text_params(wildcards.corpus),
     script:
         "../scripts/cut_corpus.py"
 

@@ -11,7 +11,7 @@ rule get_source:
     conda:
         "../../envs/codevecs.yaml"
     params:
-        job=lambda wildcards: SOURCES[wildcards.source].source(wildcards.source).params,
+        job=lambda wildcards: SOURCES[wildcards.source].download(wildcards.source).params,
     script:
         "../scripts/get_source.py"
 

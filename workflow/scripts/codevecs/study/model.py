@@ -1,7 +1,7 @@
-"""A study: its columns, its rows, and the sources that they name."""
+"""A study: its columns, its rows, the sources that they name, and the form of its jobs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -91,6 +91,12 @@ class Study:
     def changes(self, row: Row) -> list[str]:
         """The task's settings that a variant changes."""
         return [key for key, value in row.settings.items() if value != self.rows[row.dataset].settings[key]]
+
+
+@dataclass(frozen=True)
+class Job:
+    inputs: dict[str, str | list[str]] = field(default_factory=dict)
+    params: dict[str, Any] = field(default_factory=dict)
 
 
 def references(settings: Settings, kind: schema.Schema, form: str) -> dict[str, str]:

@@ -1,22 +1,17 @@
 """The jobs of a study: which exist, what each reads, and the slice of the config that each depends on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from codevecs.study import schema
-from codevecs.study.fingerprint import code_hash, digest, folder_hash
-from codevecs.study.model import Row, Study, local_path, project_name, references
+from codevecs.study.fingerprint import code_hash, digest
+from codevecs.study.locations import Locations
+from codevecs.study.model import Job, Row, Study, project_name, references
 
 CONTROL = "control_"
-
-
-@dataclass(frozen=True)
-class Job:
-    inputs: dict[str, str | list[str]] = field(default_factory=dict)
-    params: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,10 +35,7 @@ class Plan:
         self.study = study
         self.results = f"results/{study.name}"
         self._projects = {project_name(project): project for project in self._extracted(study.columns)}
-        models = (column.settings.get("model") for column in study.columns.values())
-        self.sources = study.sources | {
-            f"model+{project_name(model)}": {"model": model} for model in models if model and not Path(model).is_dir()
-        }
+        self.locations = Locations(study)
         # Snakemake asks several times for each of thousands of cells.
         self.cell, self.embedding, self.dataset = cache(self._cell), cache(self._embedding), cache(self._dataset)
 
@@ -94,10 +86,6 @@ class Plan:
         names = [name for name in columns if columns[name].method != "random" and name not in self.study.skip]
         return [name for name in names if not self.study.partial or Path(self.embedding_file(name, "json")).exists()]
 
-    def _download(self, name: str) -> str:
-        """Studies share a download only if they pin the same thing."""
-        return f"resources/{name}-{digest(self.sources[name])}"
-
     def downloads(self) -> list[str]:
         """All that the study's jobs read."""
         jobs = [self.dataset(folder) for folder in {cell.row.folder for cell in self._grid}]
@@ -105,27 +93,11 @@ class Plan:
         jobs += [self.extraction(project_name(project)) for project in self._extracted(self.stored_embeddings())]
         return sorted({root for job in jobs for root in job.inputs["sources"]})
 
-    def _sources(self, wanted: dict[str, str]) -> Job:
-        """Params give each path. A download is also an input; a local path is watched through its hash."""
-        roots, paths, local = set(), {}, {}
-        for key, reference in wanted.items():
-            if path := local_path(self.study, reference):
-                paths[key], local[key] = str(path), folder_hash(path)
-            else:
-                name, _, inner = reference.partition("/")
-                roots.add(self._download(name))
-                paths[key] = str(Path(self._download(name), inner))
-        return Job({"sources": sorted(roots)}, {"files": paths, "local": local})
-
-    def source(self, name: str) -> Job:
-        source = self.sources[name]
-        return Job(params={"source": source, "code": code_hash("sample.generate") if "generated" in source else ""})
-
     def _project_folder(self, reference: str) -> str:
         return f"{self.results}/corpus/projects/{project_name(reference)}"
 
     def extraction(self, project: str) -> Job:
-        job = self._sources({"project": self._projects[project]})
+        job = self.locations.reading({"project": self._projects[project]})
         limits = {key: value for key, value in self.study.corpus.items() if key != "projects"}
         return Job(job.inputs, job.params | {"limits": limits, "code": code_hash("syntax.extract")})
 
@@ -137,7 +109,7 @@ class Plan:
 
     def corpus_text(self, name: str) -> Job:
         corpus = self.study.corpora[name]
-        job = self._sources({reference: reference for reference in (*corpus["projects"], *corpus["fill"])})
+        job = self.locations.reading({reference: reference for reference in (*corpus["projects"], *corpus["fill"])})
         return Job(
             job.inputs, job.params | corpus | {"size": self.study.corpus_size, "code": code_hash("syntax.corpora")}
         )
@@ -148,37 +120,31 @@ class Plan:
         used = {corpus for name in names for corpus in self.study.trained_on(name)}
         return [f"{self.results}/corpora/{name}/whole.json" for name in self.study.corpora if name in used]
 
+    def text_params(self, corpus: str = "") -> str:
+        """Stands for all that went into a corpus's text, and into its trees."""
+        jobs = [self.extraction(project_name(project)) for project in self.study.java_projects(corpus)]
+        return _after([*jobs, self.corpus_text(corpus)] if corpus else jobs)
+
     def _embedding(self, name: str) -> Job:
         column = self.study.columns[name]
         kind = schema.kinds("methods")[column.method]
-        job = self._sources(references(column.settings, kind, "source"))
-        inputs = dict(job.inputs)
+        job = self.locations.reading(references(column.settings, kind, "source"), column.settings.get("model"))
+        inputs, others = dict(job.inputs), references(column.settings, kind, "embedding")
         if kind.get("reads") == "text":
             inputs["text"] = self._text(column.corpus)
         if kind.get("reads") == "triples":
             inputs["projects"] = self.corpus(column.corpus)
         for key, project in references(column.settings, kind, "project").items():
             inputs[key] = self._project_folder(project)
-        for key, other in references(column.settings, kind, "embedding").items():
-            inputs[key] = self.embedding_file(other, "bin")
-        if model := column.settings.get("model"):
-            if Path(model).is_dir():
-                job.params["local"]["model"] = folder_hash(Path(model))
-            else:
-                job.params["files"]["folder"] = self._download(f"model+{project_name(model)}")
-                inputs["sources"] = [*inputs["sources"], job.params["files"]["folder"]]
-        earlier = list(map(self.embedding, references(column.settings, kind, "embedding").values()))
-        params = {"method": column.method, "settings": column.settings}
+        inputs |= {key: self.embedding_file(other, "bin") for key, other in others.items()}
+        params = {
+            "method": column.method,
+            "settings": column.settings,
+            "after": _after(map(self.embedding, others.values())),
+        }
         if "reads" in kind:
-            earlier += [self.extraction(project_name(project)) for project in self.study.java_projects(column.corpus)]
-            earlier += [self.corpus_text(column.corpus)] if column.corpus else []
-            params["deterministic"] = self.study.machine["deterministic"]
-        return Job(
-            inputs,
-            job.params
-            | params
-            | {"after": _after(earlier), "code": code_hash("embeddings.base", f"embeddings.{column.method}")},
-        )
+            params |= {"corpus": self.text_params(column.corpus), "deterministic": self.study.machine["deterministic"]}
+        return Job(inputs, job.params | params | {"code": code_hash("embeddings.base", f"embeddings.{column.method}")})
 
     def threads(self, job: str) -> int:
         """Threads update an embedding without locks, so only one gives the same result twice."""
@@ -196,7 +162,7 @@ class Plan:
 
     def _dataset(self, folder: str) -> Job:
         row = self.study.rows[folder]
-        job = self._sources(references(row.options, schema.kinds("readers")[row.reader], "source"))
+        job = self.locations.reading(references(row.options, schema.kinds("readers")[row.reader], "source"))
         code = code_hash("datasets.read", f"datasets.readers.{row.reader}")
         return Job(job.inputs, job.params | {"reader": row.reader, "options": row.options, "code": code})
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from codevecs.study.fingerprint import code_hash, digest
 from codevecs.study.home import HOME
-from codevecs.study.model import Row, Study
-from codevecs.study.plan import Cell, Job, Plan
+from codevecs.study.model import Job, Row, Study
+from codevecs.study.plan import Cell, Plan
 
 _UNPRINTED = ("machine", "threads", "resources", "partial", "naming")
 
