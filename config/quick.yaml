@@ -51,7 +51,7 @@ embeddings:
 
 tasks:
   comments:
-    epochs: 13
+    epochs: 12
     layers: 1
     hidden: 192
     optimiser: adam
@@ -63,7 +63,7 @@ tasks:
     epochs: 10
     encoding: {max_tokens: 400}
   clones:
-    epochs: 6
+    epochs: 5
     encoding: {max_statements: 100}
   classification:
     epochs: 15
@@ -80,7 +80,7 @@ variants:
   low_rate: {task: classification, embeddings: [none, word2vec, code2vec], settings: {learning_rate: 0.001}}
   last_position: {task: authorship, embeddings: [none], settings: {pooling: last}}
   # This split leaves about a third of the training pairs; more epochs keep the number of steps.
-  by_function: {task: clones, embeddings: [none], options: {split_by: function}, settings: {epochs: 16}}
+  by_function: {task: clones, embeddings: [none], options: {split_by: function}, settings: {epochs: 14}}
 
 datasets:
   github: {title: GitHub, reader: deepcom, folder: deepcom-part/data}
