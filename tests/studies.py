@@ -42,7 +42,7 @@ def planned(folder, *arguments, home=HOME):
     """How many jobs of each rule a run would start, and the dataset/embedding of its cells."""
     output = snakemake(folder, "--dry-run", *arguments, home=home)
     cells = set(re.findall(r"output: results/\w+/cells/([^/]+/[^/]+)/", output))
-    return Counter(re.findall(r"(?m)^rule (\w+):", output)), cells
+    return Counter(re.findall(r"(?m)^ *rule (\w+):", output)), cells
 
 
 def write_config(folder, config):
