@@ -3,4 +3,4 @@ usage:
     conda: true
     apptainer: false
     apptainer+conda: false
-  report: true
+    report: true

@@ -32,7 +32,7 @@ def _snakemake(*arguments: str) -> int:
         "--workflow-profile",
         str(HOME / "profiles" / "default"),
     ]
-    given = list(arguments)
+    given = [part for one in arguments for part in (one.split("=", 1) if one.startswith("--profile=") else [one])]
     if "--profile" not in given[:-1]:
         own += ["--cores", "all"]
     elif not Path(profile := given[place := given.index("--profile") + 1]).exists():

@@ -118,11 +118,11 @@ def correlations(results: Results) -> Table:
     for source, found in {"This run": transfer.measures(results), "Published": transfer.published_measures()}.items():
         for benefit, title in transfer.BENEFITS.items():
             *values, points = transfer.correlations(found, benefit)
-            rows.append([source, title, *(_ratio(value, "too few") for value in values), Figure(f"{points:.0f}")])
+            rows.append([source, title, *(_ratio(value, "n/a") for value in values), Figure(f"{points:.0f}")])
     note = (
         "Pearson's r. Within projects, each project's means are subtracted first: only that column says whether an "
         "embedding with more overlap serves the same project better. The published rows are computed from the "
-        "paper's Tables 3 and 6."
+        "paper's Tables 3 and 6. With under three points, or none that differ, there is no r."
     )
     header = ["Source", "Overlap against", "All points", "Between projects", "Within projects", "Points"]
     return Table("Does more overlap bring more benefit?", header, rows, [note])
