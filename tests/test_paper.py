@@ -90,10 +90,11 @@ def test_deepcom_keeps_its_own_split(tmp_path):
         read(tmp_path, "github", "deepcom")
 
 
-def test_code_jams_yearly_tables(tmp_path):
+@pytest.mark.parametrize("separator", ",;")
+def test_code_jams_yearly_tables(tmp_path, separator):
     for year in (2008, 2009):
         with (tmp_path / f"gcj{year}.csv").open("w", newline="") as file:
-            rows = csv.writer(file)
+            rows = csv.writer(file, delimiter=separator)
             rows.writerow(["", "year", "round", "username", "task", "solution", "file", "full_path", "flines"])
             for user, suffix in {"ann": "java", "NA": "java", "cy": "cpp"}.items():
                 for task, solution in np.ndindex(2, 2):
@@ -101,7 +102,7 @@ def test_code_jams_yearly_tables(tmp_path):
                     rows.writerow([0, year, 1, user, task, solution, f"A.{suffix}", f"gcj/{solution}/A.{suffix}", code])
     dataset = read(tmp_path, "gcj", "gcj", authors=2, programs=4)
     assert dataset.examples["label"].value_counts().to_dict() == {"ann": 4, "NA": 4}
-    assert all(code.startswith('class A { // "1", \r\n') and len(code) > 2**17 for code in dataset.programs["code"])
+    assert all(code.startswith('class A { // "1", \n') and len(code) > 2**17 for code in dataset.programs["code"])
 
 
 def test_astnns_own_functions_and_programs(tmp_path):

@@ -36,8 +36,12 @@ class MissingColumns(InputError):
 
 
 def _separated(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
+    return parse_separated(path, _text(path), wanted)
+
+
+def parse_separated(path: Path, text: str, wanted: Sequence[str]) -> pd.DataFrame:
     """The header is the first row that has the wanted names, whichever separator gives one."""
-    text, nearest = _text(path), list[str]()
+    nearest = list[str]()
     csv.field_size_limit(2**31 - 1)
     for separator in ",;\t|":
         lines = io.StringIO(text)

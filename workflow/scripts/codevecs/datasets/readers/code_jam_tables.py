@@ -1,10 +1,9 @@
 """Google Code Jam as Petrik and Chuda (2021) collected it: a CSV for each year, with a row for each submitted file."""
 
-import csv
-
 from codevecs.datasets.authors import author_dataset
 from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.datasets.tables import MissingColumns
+from codevecs.datasets.tables import parse_separated
+from codevecs.syntax.files import decode
 
 _COLUMNS = ["username", "task", "full_path", "flines"]
 
@@ -14,16 +13,15 @@ def read(files: Files, options: Options) -> Dataset:
 
     Solutions to a problem's small and large inputs are often one program, which could be on both sides of the split.
     """
-    csv.field_size_limit(2**31 - 1)
     last: dict[tuple[str, str], tuple[tuple[str, int], str, str]] = {}
     for path in sorted(files["folder"].rglob("gcj*.csv")):
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            rows = csv.DictReader((line.replace("\0", "") for line in file), restval="")
-            if not set(_COLUMNS) <= set(rows.fieldnames or ()):
-                raise MissingColumns(path, _COLUMNS, rows.fieldnames or ())
-            for row in rows:
-                if row["full_path"].lower().endswith(".java"):
-                    key, code = (row["username"], f"{path.name}/{row['task']}"), row["flines"]
-                    entry = (row.get("solution", ""), len(code)), "/".join([*key, row["full_path"]]), code
-                    last[key] = max(last.get(key, entry), entry)
+        # Submitted files are in any encoding, and some hold NUL bytes.
+        table = parse_separated(path, decode(path.read_bytes()).replace("\0", ""), _COLUMNS)
+        java = table[table["full_path"].str.lower().str.endswith(".java")].reindex(
+            columns=[*_COLUMNS, "solution"], fill_value=""
+        )
+        for user, task, name, code, solution in java.itertuples(index=False):
+            key = user, f"{path.name}/{task}"
+            entry = (solution, len(code)), "/".join([*key, name]), code
+            last[key] = max(last.get(key, entry), entry)
     return author_dataset(last, files["folder"], options)
