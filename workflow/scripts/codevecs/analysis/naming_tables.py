@@ -156,5 +156,6 @@ def language_models(results: Results) -> Table:
         for name, one in results.embeddings.items()
         if "perplexity" in one
     ]
+    note = "Perplexity is on the 5% of each corpus that is held out. The count of tokens leaves out WikiText's <unk>."
     header = ["Embedding", "Tokens", "Vocabulary", "Epochs", "Perplexity", "Unigram perplexity"]
-    return Table("The language models", header, rows, ["On the 5% of each corpus that is held out."])
+    return Table("The language models", header, rows, [note])
