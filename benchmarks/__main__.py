@@ -24,12 +24,13 @@ CASES = {
         networks.naming,
     )
 }
+CONFIG = str(Path(__file__).with_name("study.yaml"))
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Peer = Annotated[Path | None, typer.Option(exists=True, resolve_path=True)]
 
 
-def _build(study: str, targets: list[str]) -> None:
-    command = ["-m", "snakemake", *targets, "-s", HOME / "Snakefile", "--cores", "all", "--config", f"extends={study}"]
+def _build(targets: list[str]) -> None:
+    command = ["-m", "snakemake", *targets, "-s", HOME / "Snakefile", "--cores", "all", "--config", f"extends={CONFIG}"]
     subprocess.run([sys.executable, *map(str, command), "--quiet", "rules", "host"], check=True)
 
 
@@ -58,10 +59,9 @@ def cases(
     """Time each case beside its baseline. The peers are JavaExtractor's jar, GloVe's build folder, and a checkout."""
     if unknown := set(names or ()) - CASES.keys():
         raise typer.BadParameter(f"{', '.join(sorted(unknown))} is not among {', '.join(CASES)}.")
-    config = str(Path(__file__).with_name("study.yaml"))
-    study = load_study({"extends": config})
+    study = load_study({"extends": CONFIG})
     arrays = [f"results/{part.name}/datasets/{row}/arrays.npz" for part in study.parts().values() for row in part.rows]
-    _build(config, [f"results/{study.name}/corpus/tokens.txt", *arrays])
+    _build([f"results/{study.name}/corpus/tokens.txt", *arrays])
     gc.set_threshold(500_000)  # as in a job
     results = []
     for name in names or CASES:
@@ -74,10 +74,10 @@ def cases(
 
 @app.command("scale")
 def at_scale() -> None:
-    """Time the corpus's stages on a tenth of `quick`'s corpus and on all of it."""
-    plan = Plan(load_study({"extends": "quick"}))
+    """Time the corpus's stages on a tenth of the corpus and on all of it."""
+    plan = Plan(load_study({"extends": CONFIG}))
     jobs = [plan.extraction(project_name(project)) for project in plan.study.corpus["projects"]]
-    _build("quick", [source for job in jobs for source in job.inputs["sources"]])
+    _build([source for job in jobs for source in job.inputs["sources"]])
     with TemporaryDirectory() as work:
         rows = list(scale.measure([Path(job.params["files"]["project"]) for job in jobs], Path(work)))
     _save(pd.DataFrame(rows, columns=["stage", "share", "tokens", "threads", "seconds", "peak_mb"]), "scale")

@@ -51,7 +51,7 @@ embeddings:
 
 tasks:
   comments:
-    epochs: 12
+    epochs: 11
     layers: 1
     hidden: 192
     optimiser: adam
@@ -61,7 +61,7 @@ tasks:
     encoding: {max_tokens: 200, max_words: 30, min_count: 2}
   authorship:
     epochs: 10
-    encoding: {max_tokens: 400}
+    encoding: {max_tokens: 300}
   clones:
     epochs: 5
     encoding: {max_statements: 100}
