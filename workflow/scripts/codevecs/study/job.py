@@ -1,10 +1,14 @@
 """What every script does around its work."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import shutil
 import sys
+import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +16,8 @@ from typing import IO
 
 from codevecs.errors import InputError
 from codevecs.study.progress import ECHO, LOGGER
+
+_TRIM_SECONDS = 15
 
 
 def _remove(paths: Iterable[Path]) -> None:
@@ -36,6 +42,14 @@ def whole_or_not_at_all(outputs: Iterable[tuple[str, str]]) -> Iterator[dict[str
         _remove(staged.values())
 
 
+def _return_free_memory() -> None:
+    """Training keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that."""
+    trim = ctypes.CDLL(None).malloc_trim
+    while True:
+        time.sleep(_TRIM_SECONDS)
+        trim(0)
+
+
 def _show_progress(log: str, terminal: IO[str]) -> None:
     LOGGER.setLevel(logging.INFO)
     LOGGER.propagate = False
@@ -52,6 +66,8 @@ def job(log: str, outputs: Iterable[tuple[str, str]]) -> Iterator[dict[str, Path
     """Send all output to `log`. A fault in the input or a failed write also reaches the terminal, as one message."""
     # Collecting cycles while torch is imported, and again at exit, is half of a short job's time.
     gc.set_threshold(500_000)
+    if platform.libc_ver()[0] == "glibc":
+        threading.Thread(target=_return_free_memory, daemon=True).start()
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
