@@ -1,16 +1,26 @@
 """What a case is given and what it returns."""
 
 import math
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 from codevecs.study import schema
 from codevecs.study.plan import Plan
+
+# A child's peak memory starts from its parent's, so a small process starts it.
+_MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[2:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=open(sys.argv[1], "w"))
+"""
 
 
 @dataclass(frozen=True)
@@ -49,13 +59,10 @@ def timed(function: Callable[[], Any]) -> tuple[float, Any]:
 
 def run(command: Sequence[object], **streams: IO[Any] | int) -> tuple[float, float, float]:
     """A program's seconds of wall clock and of CPU, and its peak memory in MB."""
-    began = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), **streams)  # type: ignore[call-overload]
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    with NamedTemporaryFile("r") as figures:
+        subprocess.run([sys.executable, "-c", _MEASURE, figures.name, *map(str, command)], check=True, **streams)  # type: ignore[call-overload]
+        wall, cpu, memory = map(float, figures.read().split())
+    return wall, cpu, memory
 
 
 def method_settings(method: str, **changes: Any) -> dict[str, Any]:
