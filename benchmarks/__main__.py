@@ -11,10 +11,10 @@ import typer
 
 from benchmarks import corpus, networks, scale
 from benchmarks.timing import Result, Setup
-from codevecs.study.config import load_study
-from codevecs.study.home import HOME
-from codevecs.study.model import project_name
-from codevecs.study.plan import Plan
+from codevecs.planning.loading import load_study
+from codevecs.io.home import HOME
+from codevecs.planning.study import project_name
+from codevecs.planning.plan import Plan
 
 CASES = {
     case.__name__: case

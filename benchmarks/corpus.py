@@ -15,9 +15,9 @@ from benchmarks.timing import Result, Setup, method_settings, run, timed
 from codevecs.embeddings import glove as our_glove
 from codevecs.embeddings import path_skipgram as our_path_skipgram
 from codevecs.embeddings import word2vec as our_word2vec
-from codevecs.embeddings.base import Inputs, token_counts
-from codevecs.study.machine import Machine
-from codevecs.study.model import project_name
+from codevecs.embeddings.method import Inputs, token_counts
+from codevecs.runtime.machine import Machine
+from codevecs.planning.study import project_name
 
 EXTRACT = [sys.executable, "-c", "from codevecs.cli import main; main()", "extract"]
 

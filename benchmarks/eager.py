@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.study.encoded import PAD, START, STOP
-from codevecs.study.ragged import Ragged
+from codevecs.datasets.encoded import PAD, START, STOP
+from codevecs.ragged import Ragged
 
 
 class PaddedLSTM(nn.Module):

@@ -19,11 +19,11 @@ from torch.nn import functional as F
 
 from benchmarks import eager
 from benchmarks.timing import Result, Setup, timed
-from codevecs.study.encoded import STOP, Encoded
-from codevecs.study.machine import Machine
-from codevecs.study.plan import Plan
-from codevecs.tasks.base import Trial
-from codevecs.tasks.cell import starting_rows
+from codevecs.datasets.encoded import STOP, Encoded
+from codevecs.runtime.machine import Machine
+from codevecs.planning.plan import Plan
+from codevecs.tasks.task import Trial
+from codevecs.protocols.original import starting_rows
 from codevecs.training import loop, runtime
 from codevecs.training.devices import send
 from plain import models as plain

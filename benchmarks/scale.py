@@ -9,8 +9,8 @@ from typing import Any
 
 from benchmarks.corpus import EXTRACT
 from benchmarks.timing import method_settings, run
-from codevecs.embeddings.base import Inputs, make_embedding
-from codevecs.study.machine import Machine
+from codevecs.embeddings.method import Inputs, make_embedding
+from codevecs.runtime.machine import Machine
 
 _METHODS: dict[str, dict[str, Any]] = {
     "word2vec": {},

@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 from codevecs.study import schema
-from codevecs.study.plan import Plan
+from codevecs.planning.plan import Plan
 
 # A child's peak memory starts from its parent's, so a small process starts it.
 _MEASURE = """

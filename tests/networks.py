@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from hypothesis import strategies as st
 
-from codevecs.study.ragged import Ragged, offsets_of
+from codevecs.ragged import Ragged, offsets_of
 from codevecs.training.devices import send
 
 SYMBOLS = 12

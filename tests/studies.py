@@ -11,8 +11,8 @@ import pandas as pd
 import yaml
 
 from codevecs.analysis.results import Results
-from codevecs.study.config import load_study
-from codevecs.study.home import HOME
+from codevecs.planning.loading import load_study
+from codevecs.io.home import HOME
 
 
 def snakemake(folder, *arguments, home=HOME):

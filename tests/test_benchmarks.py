@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks import __main__ as bench
 from benchmarks.timing import Result, Setup
-from codevecs.study.config import load_study
-from codevecs.study.plan import Plan
+from codevecs.planning.loading import load_study
+from codevecs.planning.plan import Plan
 
 
 @pytest.mark.parametrize("case", bench.CASES)

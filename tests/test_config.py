@@ -3,10 +3,10 @@ import yaml
 
 from codevecs.errors import InputError
 from codevecs.study import schema
-from codevecs.study.config import load_study
-from codevecs.study.fingerprint import code_hash
-from codevecs.study.home import HOME
-from codevecs.study.plan import Plan
+from codevecs.planning.loading import load_study
+from codevecs.results.hashes import code_hash
+from codevecs.io.home import HOME
+from codevecs.planning.plan import Plan
 
 QUICK = yaml.safe_load((HOME / "config" / "quick.yaml").read_text())
 

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 import java
 from codevecs.errors import InputError
-from codevecs.syntax import extract as extraction
-from codevecs.syntax.extract import extract
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.members import methods
-from codevecs.syntax.tree import MAX_CHARACTERS, MAX_DEPTH, MAX_METHOD_NODES, parse
-from codevecs.syntax.triples import Limits, path_triples
+from codevecs.languages import extract as extraction
+from codevecs.languages.extract import extract
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.members import methods
+from codevecs.languages.tree import MAX_CHARACTERS, MAX_DEPTH, MAX_METHOD_NODES, parse
+from codevecs.languages.triples import Limits, path_triples
 from plain import context as plain
 
 VALVE = """// Vérifie la pression.

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from codevecs.controls import ids
-from codevecs.controls.empty_blocks import has_empty_block
+from codevecs.protocols.controls import ids
+from codevecs.protocols.controls.empty_blocks import has_empty_block
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.encode import encode
 from codevecs.datasets.pairs import pair_dataset
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.tasks.base import Trial
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.tasks.task import Trial
 from codevecs.tasks.defects import compose
 
 IDF = 1 + np.log(3 / 2)

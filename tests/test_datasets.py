@@ -22,8 +22,8 @@ from codevecs.datasets.views.traversal import traverse
 from codevecs.datasets.vocabulary import marker, number
 from codevecs.errors import InputError
 from codevecs.sample.astnn_pairs import write_pairs
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.tree import parse
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.tree import parse
 
 BY_PAIR = {"seed": 1, "split_by": "pair"}
 

@@ -7,13 +7,13 @@ import pytest
 from gensim.models import FastText, KeyedVectors
 
 from codevecs.embeddings import code2vec, word2vec
-from codevecs.embeddings.base import Inputs, make_embedding
+from codevecs.embeddings.method import Inputs, make_embedding
 from codevecs.errors import InputError
 from codevecs.study import schema
-from codevecs.study.checkpoint import Checkpoint
-from codevecs.study.machine import Machine
-from codevecs.syntax.extract import extract
-from codevecs.syntax.triples import Limits
+from codevecs.runtime.checkpoint import Checkpoint
+from codevecs.runtime.machine import Machine
+from codevecs.languages.extract import extract
+from codevecs.languages.triples import Limits
 from codevecs.vectors.spelling import open_embedding
 from codevecs.vectors.store import write_vectors
 

@@ -11,7 +11,7 @@ import sys
 import pandas as pd
 import pytest
 
-from codevecs.study.home import HOME
+from codevecs.io.home import HOME
 from studies import codevecs, snakemake, write_config
 
 SCORES = "results/faults/scores.csv"

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from codevecs.study.machine import Machine
+from codevecs.runtime.machine import Machine
 from codevecs.tasks.authorship import AuthorLSTM
-from codevecs.tasks.seq2seq import Seq2Seq
-from codevecs.tasks.textcnn import TextCNN
+from codevecs.models.seq2seq import Seq2Seq
+from codevecs.models.textcnn import TextCNN
 from codevecs.training import loop, runtime
 from codevecs.training.devices import padded_size
 from codevecs.training.runtime import Runtime

@@ -4,8 +4,8 @@ import pytest
 
 from codevecs.datasets.logging_calls import clean_methods
 from codevecs.datasets.readers import logged_methods
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.tree import parse
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.tree import parse
 
 FILE = """class Job {
     static final Logger LOG = make();

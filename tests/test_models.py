@@ -6,12 +6,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codevecs.embeddings.code2vec import PathAttention
-from codevecs.study.machine import Machine
-from codevecs.tasks.astnn import ASTNN
+from codevecs.embeddings.methods.code2vec import PathAttention
+from codevecs.runtime.machine import Machine
+from codevecs.models.astnn import ASTNN
 from codevecs.tasks.authorship import AuthorLSTM
-from codevecs.tasks.seq2seq import Seq2Seq
-from codevecs.tasks.textcnn import TextCNN
+from codevecs.models.seq2seq import Seq2Seq
+from codevecs.models.textcnn import TextCNN
 from codevecs.training import devices, runtime
 from codevecs.training.layers import dropout
 from networks import SYMBOLS, assert_same, prepared, ragged, sequences, start

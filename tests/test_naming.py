@@ -15,12 +15,12 @@ from codevecs.analysis.table import text
 from codevecs.datasets.encode import encode
 from codevecs.datasets.readers import method_names
 from codevecs.errors import InputError
-from codevecs.study.config import load_study
-from codevecs.study.metrics import name_f1
-from codevecs.study.plan import Plan
-from codevecs.study.summaries import NamingSummaries
-from codevecs.syntax.corpora import documents, write_corpus
-from codevecs.syntax.subtokens import split_name
+from codevecs.planning.loading import load_study
+from codevecs.metrics.metric import name_f1
+from codevecs.planning.plan import Plan
+from codevecs.papers.summaries import NamingSummaries
+from codevecs.languages.corpora import documents, write_corpus
+from codevecs.languages.subtokens import split_name
 from studies import codevecs, write_config
 
 CODE = """

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codevecs.embeddings import awd_lstm
-from codevecs.embeddings.language_model import AWDLSTM, splits_for
+from codevecs.models.language_model import AWDLSTM, splits_for
 from codevecs.study import schema
 from codevecs.tasks import copy_attention
-from codevecs.tasks.copy_attention import CopyAttention
-from codevecs.tasks.name_search import search
+from codevecs.models.copy_attention import CopyAttention
+from codevecs.models.name_search import search
 from codevecs.training import loop
 from codevecs.training.runtime import Runtime
 from networks import SYMBOLS, assert_same, prepared, ragged, start

@@ -11,10 +11,10 @@ from codevecs.datasets.read import read_dataset
 from codevecs.errors import InputError
 from codevecs.sample.astnn_pairs import write_frame, write_pairs
 from codevecs.study import schema
-from codevecs.study.config import load_study
-from codevecs.study.home import HOME
-from codevecs.study.needs import cell_needs, embedding_needs
-from codevecs.study.plan import Plan
+from codevecs.planning.loading import load_study
+from codevecs.io.home import HOME
+from codevecs.planning.needs import cell_needs, embedding_needs
+from codevecs.planning.plan import Plan
 from studies import snakemake
 
 PAPER = load_study({"extends": "paper"})

@@ -12,11 +12,11 @@ from transformers import AutoModel
 
 from codevecs.analysis.report import report
 from codevecs.analysis.results import Results
-from codevecs.study.config import load_study
-from codevecs.study.machine import Machine
-from codevecs.study.plan import Plan
-from codevecs.study.summaries import Summaries
-from codevecs.tasks.cell import run_cell
+from codevecs.planning.loading import load_study
+from codevecs.runtime.machine import Machine
+from codevecs.planning.plan import Plan
+from codevecs.papers.summaries import Summaries
+from codevecs.protocols.original import run_cell
 from codevecs.training import loop
 from studies import codevecs
 

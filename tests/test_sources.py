@@ -13,8 +13,8 @@ import pytest
 
 from codevecs.errors import InputError
 from codevecs.study import sources
-from codevecs.study.archives import unpack_all
-from codevecs.study.sources import download
+from codevecs.io.archives import unpack_all
+from codevecs.io.downloads import download
 
 BODY = b"public class A {}" * 100
 

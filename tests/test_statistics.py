@@ -10,9 +10,9 @@ from scipy import stats
 from sklearn import metrics
 
 from codevecs.analysis.bootstrap import Bootstrap, interval
-from codevecs.analysis.comparison import published_scores
+from codevecs.papers.ding2022.published import published_scores
 from codevecs.analysis.ranks import against, blocks, friedman, signed_rank
-from codevecs.study.metrics import METRICS
+from codevecs.metrics.metric import METRICS
 from studies import results_of
 
 PAPER = published_scores().drop(columns="structexvec_notext")

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from codevecs.analysis.comparison import published, published_scores
-from codevecs.analysis.findings import table5
-from codevecs.analysis.paper_tables import best_marks, table3, table4
+from codevecs.papers.ding2022.published import published, published_scores
+from codevecs.papers.ding2022.findings import table5
+from codevecs.papers.ding2022.tables import best_marks, table3, table4
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.table import Figure, Table, figure, text, to_csv, to_latex, to_markdown
 from studies import results_of

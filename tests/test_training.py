@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codevecs.errors import InputError
-from codevecs.study.checkpoint import Checkpoint
-from codevecs.study.ragged import Ragged
-from codevecs.tasks.textcnn import TextCNN
+from codevecs.runtime.checkpoint import Checkpoint
+from codevecs.ragged import Ragged
+from codevecs.models.textcnn import TextCNN
 from codevecs.training import loop
 from codevecs.training.optimiser import Optimiser, learning_rate
 from codevecs.training.runtime import Runtime

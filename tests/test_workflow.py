@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from typer.testing import CliRunner
 
 from codevecs.cli import app
-from codevecs.study.config import merge
+from codevecs.planning.loading import merge
 from studies import codevecs, copy_project, planned, snakemake, write_config
 
 RELEASES = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}

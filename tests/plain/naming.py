@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from codevecs.study.encoded import PAD, START, STOP, UNKNOWN
+from codevecs.datasets.encoded import PAD, START, STOP, UNKNOWN
 from plain.models import ids
 
 

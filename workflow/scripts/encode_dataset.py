@@ -4,8 +4,8 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.encode import encode
-from codevecs.spreadsheet import as_text
-from codevecs.study.job import job
+from codevecs.io.spreadsheet import as_text
+from codevecs.runtime.job import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codevecs.study.job import job
-from codevecs.syntax.extract import extract
-from codevecs.syntax.triples import Limits
+from codevecs.runtime.job import job
+from codevecs.languages.extract import extract
+from codevecs.languages.triples import Limits
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

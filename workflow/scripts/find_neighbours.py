@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from codevecs.study.job import job
+from codevecs.runtime.job import job
 from codevecs.vectors.neighbours import neighbours
 from codevecs.vectors.spelling import open_embedding
 

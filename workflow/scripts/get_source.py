@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from codevecs.study.job import job
-from codevecs.study.records import write_record
-from codevecs.study.sources import download
+from codevecs.runtime.job import job
+from codevecs.results.records import write_record
+from codevecs.io.downloads import download
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

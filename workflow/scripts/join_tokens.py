@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codevecs.study.job import job
+from codevecs.runtime.job import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

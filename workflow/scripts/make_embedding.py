@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codevecs.embeddings.base import Inputs, make_embedding
-from codevecs.study.job import job
-from codevecs.study.machine import Machine
+from codevecs.embeddings.method import Inputs, make_embedding
+from codevecs.runtime.job import job
+from codevecs.runtime.machine import Machine
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -5,7 +5,7 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.leakage import leakage
-from codevecs.study.job import job
+from codevecs.runtime.job import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

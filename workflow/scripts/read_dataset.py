@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
 from codevecs.datasets.read import read_dataset
-from codevecs.study.job import job
-from codevecs.study.records import write_record
+from codevecs.runtime.job import job
+from codevecs.results.records import write_record
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,13 +1,13 @@
 from typing import TYPE_CHECKING
 
-from codevecs.study.job import job
-from codevecs.study.machine import Machine
+from codevecs.runtime.job import job
+from codevecs.runtime.machine import Machine
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake.log[0], snakemake.output.items()) as out:
-    from codevecs.tasks.cell import run_cell
+    from codevecs.protocols.original import run_cell
 
     cell = {"embedding": snakemake.wildcards.embedding, "seed": int(snakemake.wildcards.seed), **snakemake.params.job}
     machine = Machine.of_job(snakemake.config, snakemake.threads, snakemake.output.record)

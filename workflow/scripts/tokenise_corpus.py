@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codevecs.study.job import job
-from codevecs.study.records import write_record
-from codevecs.syntax.corpora import documents, write_corpus
+from codevecs.runtime.job import job
+from codevecs.results.records import write_record
+from codevecs.languages.corpora import documents, write_corpus
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 from codevecs.analysis.report import naming_section, page
 from codevecs.analysis.results import Results
-from codevecs.study.config import load_study
-from codevecs.study.job import job
+from codevecs.planning.loading import load_study
+from codevecs.runtime.job import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -4,8 +4,8 @@ from codevecs.analysis.caveats import build_table, study_notes
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import FORMATS
 from codevecs.analysis.versus import versus
-from codevecs.study.config import load_study
-from codevecs.study.job import job
+from codevecs.planning.loading import load_study
+from codevecs.runtime.job import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

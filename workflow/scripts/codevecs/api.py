@@ -13,13 +13,13 @@ from codevecs.datasets.read import read_dataset
 from codevecs.embeddings.own import Location, Vectors, column_for, import_vectors, load_vectors
 from codevecs.errors import InputError
 from codevecs.study import schema
-from codevecs.study.config import load_study
-from codevecs.study.machine import Machine
-from codevecs.study.plan import Plan
-from codevecs.study.records import read_record
-from codevecs.syntax.extract import Summary, extract
-from codevecs.syntax.triples import Limits
-from codevecs.tasks.cell import run_cell
+from codevecs.planning.loading import load_study
+from codevecs.runtime.machine import Machine
+from codevecs.planning.plan import Plan
+from codevecs.results.records import read_record
+from codevecs.languages.extract import Summary, extract
+from codevecs.languages.triples import Limits
+from codevecs.protocols.original import run_cell
 
 __all__ = ["CellResult", "InputError", "Limits", "Summary", "Vectors", "extract_contexts", "load_vectors", "score_cell"]
 

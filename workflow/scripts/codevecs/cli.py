@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 
 from codevecs.errors import InputError
-from codevecs.study.home import HOME
-from codevecs.study.progress import ECHO
+from codevecs.io.home import HOME
+from codevecs.runtime.progress import ECHO
 
 app = typer.Typer(
     help="Do pre-trained code embeddings help, and which one?",
@@ -59,8 +59,8 @@ def extract(
     seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = 1,
 ) -> None:
     """Extract tokens, and path, call and reference triples, from Java."""
-    from codevecs.syntax import extract as extraction
-    from codevecs.syntax.triples import Limits
+    from codevecs.languages import extract as extraction
+    from codevecs.languages.triples import Limits
 
     done = extraction.extract(source, out, Limits(max_length, max_width, max_contexts, seed), jobs)
     typer.echo(f"{done.files} files: {done.tokens} tokens and {done.triples} triples, in {out}")
@@ -90,7 +90,7 @@ def compare(
 ) -> None:
     """Add VECTORS to a study as a column, run its cells, and print how it compares."""
     from codevecs.embeddings.own import column_for, column_name, load_vectors
-    from codevecs.study.config import load_study
+    from codevecs.planning.loading import load_study
 
     name, column = column_name(vectors), column_for(vectors, gensim)
     config = {"extends": study, "embeddings": {name: {**column, "title": Path(vectors).name, "compare": True}}}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from codevecs.study.metrics import Metric
+from codevecs.metrics.metric import Metric
 
 LEVEL = 0.95
 MIN_UNITS = 10  # with fewer, resampling says too little about other test sets to give an interval

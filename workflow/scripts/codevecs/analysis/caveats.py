@@ -5,9 +5,9 @@ from importlib import import_module
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table
 from codevecs.study import schema
-from codevecs.study.model import Row, Study
-from codevecs.study.plan import Plan
-from codevecs.study.summaries import summaries_of
+from codevecs.planning.study import Row, Study
+from codevecs.planning.plan import Plan
+from codevecs.papers.summaries import summaries_of
 
 _LISTED = 20  # gaps that a note names
 

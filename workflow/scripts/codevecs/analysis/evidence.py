@@ -8,7 +8,7 @@ from codevecs.analysis.ranks import against, blocks, friedman
 from codevecs.analysis.results import BASELINE, CONTROL_TITLES, Results, task_title
 from codevecs.analysis.scores import scores
 from codevecs.analysis.table import NOT_RUN, Cell, Figure, Table, figure
-from codevecs.study.metrics import METRICS
+from codevecs.metrics.metric import METRICS
 
 INTERVAL_NOTE = (
     "Intervals are 95% paired bootstrap intervals. They cover the choice of test examples, not the seed or the "

@@ -15,8 +15,8 @@ from codevecs.analysis.ranks import friedman
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.scores import coverage as coverage_of
 from codevecs.analysis.table import figure as printed
-from codevecs.study.metrics import METRICS
-from codevecs.study.summaries import summaries_of
+from codevecs.metrics.metric import METRICS
+from codevecs.papers.summaries import summaries_of
 
 STYLE = {
     "font.size": 8,

@@ -7,8 +7,8 @@ import pandas as pd
 
 from codevecs.analysis.bootstrap import Bootstrap, interval
 from codevecs.analysis.results import BASELINE, CONTROL_TITLES, Results
-from codevecs.study.metrics import METRICS
-from codevecs.study.model import Row
+from codevecs.metrics.metric import METRICS
+from codevecs.planning.study import Row
 
 MEAN = "(mean)"  # of the pre-trained columns of Table 3; no embedding can have this name
 _COLUMNS = ["dataset", "variant", "embedding", "baseline", "gain", "low", "high", "seed_sd"]

@@ -10,14 +10,14 @@ import jinja2
 from codevecs.analysis import table as tables
 from codevecs.analysis import transfer
 from codevecs.analysis.caveats import build_table, gap_notes, study_notes
-from codevecs.analysis.findings import FINDINGS
+from codevecs.papers.ding2022.findings import FINDINGS
 from codevecs.analysis.intervals import MEAN
 from codevecs.analysis.ranks import against, friedman
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import Table
-from codevecs.study.home import HOME
-from codevecs.study.model import Study
-from codevecs.study.summaries import summaries_of
+from codevecs.io.home import HOME
+from codevecs.planning.study import Study
+from codevecs.papers.summaries import summaries_of
 
 
 def answer(results: Results) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from codevecs.study import schema
-from codevecs.study.model import Row, Study
-from codevecs.study.records import read_record
+from codevecs.planning.study import Row, Study
+from codevecs.results.records import read_record
 
 BASELINE = "none"
 CONTROL_TITLES = {

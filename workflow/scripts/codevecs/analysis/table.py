@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
 
-from codevecs.spreadsheet import as_text
+from codevecs.io.spreadsheet import as_text
 
 NOT_RUN = "not run"
 _PROSE = 40  # characters; a column with longer cells wraps

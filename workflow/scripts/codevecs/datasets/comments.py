@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from codevecs.datasets.dataset import Dataset, Options, split_groups
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.members import methods
-from codevecs.syntax.tree import Tree, parse
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.members import methods
+from codevecs.languages.tree import Tree, parse
 
 _MAX_PIECES = 100  # of the code, split at spaces
 

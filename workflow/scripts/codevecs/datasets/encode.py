@@ -6,9 +6,9 @@ from importlib import import_module
 import numpy as np
 
 from codevecs.datasets.dataset import Dataset, Options
-from codevecs.study.encoded import Encoded
-from codevecs.study.progress import progress
-from codevecs.syntax.tree import Tree, parse
+from codevecs.datasets.encoded import Encoded
+from codevecs.runtime.progress import progress
+from codevecs.languages.tree import Tree, parse
 
 
 def in_training(dataset: Dataset) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.encode import in_training
-from codevecs.syntax.tree import parse
+from codevecs.languages.tree import parse
 
 _PREFIX = 5  # tokens; a shorter program is not looked for, since finding it would not show a copy
 

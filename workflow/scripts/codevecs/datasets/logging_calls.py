@@ -7,7 +7,7 @@ from functools import cache
 
 from tree_sitter import Node, Query, QueryCursor
 
-from codevecs.syntax.grammars import concrete_tree, grammar
+from codevecs.languages.grammars import concrete_tree, grammar
 
 _LEVELS = {b"trace", b"debug", b"info", b"warn", b"error", b"fatal"}
 _LEVEL_TEST = re.compile(rb"is(Trace|Debug|Info|Warn|Error|Fatal)Enabled")

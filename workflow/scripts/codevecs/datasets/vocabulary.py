@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from codevecs.study.encoded import SPECIALS, UNKNOWN
-from codevecs.study.ragged import Ragged, offsets_of
+from codevecs.datasets.encoded import SPECIALS, UNKNOWN
+from codevecs.ragged import Ragged, offsets_of
 
 
 def marker(label: str) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from codevecs.embeddings.base import Inputs, make_embedding
+from codevecs.embeddings.method import Inputs, make_embedding
 from codevecs.errors import InputError
-from codevecs.study.fingerprint import digest
+from codevecs.results.hashes import digest
 from codevecs.vectors.foreign import read_vectors
 from codevecs.vectors.neighbours import nearest
 from codevecs.vectors.spelling import open_embedding

@@ -1,1 +1,1 @@
-"""One module for each task. Each has `run(trial) -> Outcome`."""
+"""One module for each task. Planning imports these, so they import their learners late."""

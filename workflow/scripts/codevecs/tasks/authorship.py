@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from codevecs.study.ragged import Ragged
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import Learner, classifier, train_and_test
+from codevecs.ragged import Ragged
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.neural import Learner, classifier, train_and_test
 from codevecs.training.devices import Arrays, padded_size
 from codevecs.training.layers import dropout, embedding_layer, lstm, working_type
 from codevecs.training.maxima import best_places

@@ -1,8 +1,8 @@
 """Source code classification: Kim's CNN names the problem that a program solves."""
 
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import train_and_test
-from codevecs.tasks.textcnn import learner
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.neural import train_and_test
+from codevecs.models.textcnn import learner
 
 
 def run(trial: Trial) -> Outcome:

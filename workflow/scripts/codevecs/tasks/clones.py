@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from codevecs.study.ragged import distinct_of
-from codevecs.tasks.astnn import ASTNN
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import Learner, train_and_test, training_batches
+from codevecs.ragged import distinct_of
+from codevecs.models.astnn import ASTNN
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.neural import Learner, train_and_test, training_batches
 from codevecs.training import loop
 from codevecs.training.devices import Arrays, send
 from codevecs.training.runtime import Runtime

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from torch import Tensor
 
-from codevecs.study.encoded import PAD
-from codevecs.study.metrics import sentence_bleus
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import Learner, train_and_test, training_batches
-from codevecs.tasks.seq2seq import Seq2Seq
+from codevecs.datasets.encoded import PAD
+from codevecs.metrics.metric import sentence_bleus
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.neural import Learner, train_and_test, training_batches
+from codevecs.models.seq2seq import Seq2Seq
 from codevecs.training import loop
 from codevecs.training.devices import Arrays
 from codevecs.training.runtime import Runtime

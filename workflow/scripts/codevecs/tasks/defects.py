@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.linear import count_matrix, logistic_regression, tfidf
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.linear import count_matrix, logistic_regression, tfidf
 
 
 def compose(trial: Trial) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Logging statement prediction: Kim's CNN says whether a method should log."""
 
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.neural import train_and_test
-from codevecs.tasks.textcnn import learner
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.tasks.learners.neural import train_and_test
+from codevecs.models.textcnn import learner
 
 
 def run(trial: Trial) -> Outcome:

@@ -7,12 +7,12 @@ import pandas as pd
 from torch import Tensor
 
 from codevecs.errors import InputError
-from codevecs.study.encoded import PAD, START, STOP
-from codevecs.tasks.base import Outcome, Trial
-from codevecs.tasks.contamination import refuse_if_seen
-from codevecs.tasks.copy_attention import CopyAttention
-from codevecs.tasks.name_search import search
-from codevecs.tasks.neural import Learner, train_and_test, training_batches
+from codevecs.datasets.encoded import PAD, START, STOP
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.datasets.contamination import refuse_if_seen
+from codevecs.models.copy_attention import CopyAttention
+from codevecs.models.name_search import search
+from codevecs.tasks.learners.neural import Learner, train_and_test, training_batches
 from codevecs.training import loop
 from codevecs.training.devices import Arrays, send
 from codevecs.training.runtime import Runtime

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from codevecs.study.ragged import offsets_of
+from codevecs.ragged import offsets_of
 
 
 def packed_gru(inputs: Tensor, rows: Tensor, weight: Tensor, bias: Tensor, sizes: list[int]) -> Tensor:

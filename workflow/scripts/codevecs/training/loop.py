@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from codevecs.errors import InputError
-from codevecs.study.progress import progress
+from codevecs.runtime.progress import progress
 from codevecs.training.devices import Arrays
 from codevecs.training.optimiser import Optimiser, learning_rate
 from codevecs.training.runtime import Runtime

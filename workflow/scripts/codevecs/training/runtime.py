@@ -12,8 +12,8 @@ from pathlib import Path
 import torch
 
 from codevecs.errors import InputError
-from codevecs.study.checkpoint import Checkpoint
-from codevecs.study.machine import Machine
+from codevecs.runtime.checkpoint import Checkpoint
+from codevecs.runtime.machine import Machine
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 

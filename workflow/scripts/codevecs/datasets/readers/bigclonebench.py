@@ -10,8 +10,8 @@ import numpy as np
 
 from codevecs.datasets.dataset import Dataset, Files, Options
 from codevecs.datasets.pairs import pair_dataset, read_pairs
-from codevecs.syntax.files import decode, source_files
-from codevecs.syntax.grammars import JAVA_MEMBER
+from codevecs.languages.files import decode, source_files
+from codevecs.languages.grammars import JAVA_MEMBER
 
 
 def _listed_functions(path: Path) -> dict[int, str]:

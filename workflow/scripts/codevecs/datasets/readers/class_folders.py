@@ -6,7 +6,7 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
 from codevecs.errors import InputError
-from codevecs.syntax.files import decode
+from codevecs.languages.files import decode
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -4,7 +4,7 @@ import re
 
 from codevecs.datasets.authors import author_dataset
 from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.syntax.files import source_files
+from codevecs.languages.files import source_files
 
 _NAME = re.compile(r"(?P<user>[^/]+)_[0-9a-f]+_(?P<submission>[0-9a-f]+)_(?P<problem>[0-9a-f]+)\.java")
 

@@ -2,8 +2,8 @@
 
 from codevecs.datasets.authors import author_dataset
 from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.datasets.tables import parse_separated
-from codevecs.syntax.files import decode
+from codevecs.io.tables import parse_separated
+from codevecs.languages.files import decode
 
 _COLUMNS = ["username", "task", "full_path", "flines"]
 

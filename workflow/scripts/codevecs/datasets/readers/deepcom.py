@@ -6,7 +6,7 @@ import numpy as np
 
 from codevecs.datasets.comments import comment_dataset
 from codevecs.datasets.dataset import SPLITS, Dataset, Files, Options
-from codevecs.datasets.tables import read_json_lines
+from codevecs.io.tables import read_json_lines
 from codevecs.errors import InputError
 
 _PARTS = dict(zip(("train", "valid", "test"), SPLITS, strict=True))

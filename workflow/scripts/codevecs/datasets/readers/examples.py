@@ -14,11 +14,11 @@ from scipy.sparse.csgraph import connected_components
 from codevecs.datasets.comments import first_sentence
 from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
 from codevecs.datasets.pairs import pair_dataset
-from codevecs.datasets.tables import MissingColumns, read_table
+from codevecs.io.tables import MissingColumns, read_table
 from codevecs.errors import InputError
-from codevecs.syntax.files import decode
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.tree import parse
+from codevecs.languages.files import decode
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.tree import parse
 
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev"), "validation"

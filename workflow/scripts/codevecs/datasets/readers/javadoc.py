@@ -9,7 +9,7 @@ from tree_sitter import Query, QueryCursor
 from codevecs.datasets.comments import comment_dataset
 from codevecs.datasets.dataset import Dataset, Files, Options
 from codevecs.datasets.project import written_files
-from codevecs.syntax.grammars import concrete_tree, grammar
+from codevecs.languages.grammars import concrete_tree, grammar
 
 
 def description(javadoc: str) -> str:

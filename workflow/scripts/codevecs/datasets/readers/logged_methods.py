@@ -5,8 +5,8 @@ import pandas as pd
 from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
 from codevecs.datasets.logging_calls import clean_methods
 from codevecs.datasets.project import written_files
-from codevecs.syntax.grammars import JAVA_MEMBER
-from codevecs.syntax.tree import parse
+from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.tree import parse
 
 
 def _token_lines(code: str) -> int:

@@ -7,10 +7,10 @@ import pandas as pd
 from tree_sitter import Query, QueryCursor
 
 from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
-from codevecs.syntax.files import source_files
-from codevecs.syntax.grammars import concrete_tree, grammar
-from codevecs.syntax.subtokens import split_name, subtokens
-from codevecs.syntax.tree import MAX_CHARACTERS
+from codevecs.languages.files import source_files
+from codevecs.languages.grammars import concrete_tree, grammar
+from codevecs.languages.subtokens import split_name, subtokens
+from codevecs.languages.tree import MAX_CHARACTERS
 
 _METHODS = Query(grammar("java").language, "(method_declaration name: (_) @name body: (_) @body) @method")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.datasets.tables import read_table
+from codevecs.io.tables import read_table
 from codevecs.errors import InputError
-from codevecs.syntax.files import source_files
+from codevecs.languages.files import source_files
 
 
 def read_labels(path: Path) -> pd.DataFrame:

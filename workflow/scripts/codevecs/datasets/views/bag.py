@@ -9,8 +9,8 @@ import numpy as np
 
 from codevecs.datasets.dataset import Dataset, Options
 from codevecs.datasets.vocabulary import number
-from codevecs.study.encoded import Encoded
-from codevecs.syntax.tree import Tree
+from codevecs.datasets.encoded import Encoded
+from codevecs.languages.tree import Tree
 
 
 def encode(dataset: Dataset, trees: Iterable[Tree], settings: Options) -> Encoded:

@@ -8,9 +8,9 @@ import numpy as np
 from codevecs.datasets.dataset import Dataset, Options
 from codevecs.datasets.encode import in_training
 from codevecs.datasets.vocabulary import marker, number
-from codevecs.study.encoded import Encoded
-from codevecs.study.ragged import Ragged, offsets_of
-from codevecs.syntax.tree import Tree
+from codevecs.datasets.encoded import Encoded
+from codevecs.ragged import Ragged, offsets_of
+from codevecs.languages.tree import Tree
 
 _BLOCKS = {"block", "compound_statement", "constructor_body", "switch_block", "class_body"}
 _BRANCHES = {"else_clause", "catch_clause", "finally_clause"}

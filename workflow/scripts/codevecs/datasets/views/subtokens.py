@@ -10,8 +10,8 @@ import numpy as np
 from codevecs.datasets.dataset import Dataset, Options
 from codevecs.datasets.encode import in_training
 from codevecs.datasets.vocabulary import marker, number
-from codevecs.study.encoded import SPECIALS, Encoded
-from codevecs.syntax.tree import Tree
+from codevecs.datasets.encoded import SPECIALS, Encoded
+from codevecs.languages.tree import Tree
 
 
 def encode(dataset: Dataset, trees: Iterable[Tree], settings: Options) -> Encoded:

@@ -8,8 +8,8 @@ import pandas as pd
 from codevecs.datasets.dataset import Dataset, Options
 from codevecs.datasets.encode import in_training
 from codevecs.datasets.vocabulary import marker, number
-from codevecs.study.encoded import Encoded
-from codevecs.syntax.tree import Tree
+from codevecs.datasets.encoded import Encoded
+from codevecs.languages.tree import Tree
 
 OPEN, CLOSE = marker("("), marker(")")
 

@@ -1,0 +1,1 @@
+"""Typed settings, and the registry that finds a component by its name in the config."""

@@ -1,0 +1,47 @@
+"""What a reader declares. Each module of `readers/` defines one."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from codevecs.config.registry import Registry
+from codevecs.config.settings import Settings
+from codevecs.datasets.dataset import Dataset
+from codevecs.errors import InputError
+
+# Where the files are, by the name of the setting that names them.
+Files = Mapping[str, Path]
+
+
+class Reader(Settings):
+    """Turns files into a dataset. Its fields are its options, and those of the type `Source` are its inputs."""
+
+    # The task that its datasets are for.
+    for_task: ClassVar[str]
+    # The metric of its datasets, where that is not the task's usual one.
+    own_metric: ClassVar[str | None] = None
+
+    @abstractmethod
+    def read(self, files: Files) -> Dataset:
+        """Read the examples, and split them."""
+
+    def task_name(self) -> str:
+        return self.for_task
+
+    def project_name(self) -> str | None:
+        """The project whose code the dataset holds, where a source holds several and an option names one."""
+        return None
+
+
+READERS = Registry("readers", f"{__package__}.readers", Reader)  # type: ignore[type-abstract]
+
+
+def read_dataset(name: str, reader: Reader, files: Files) -> Dataset:
+    """Run a reader, and refuse a dataset that no model could be trained and tested on."""
+    for option, path in files.items():
+        if not path.exists():
+            raise InputError(f"The dataset {name}, `{option}`: {path} does not exist.")
+    dataset = reader.read(files)
+    dataset.check(name)
+    return dataset

@@ -1,0 +1,1 @@
+"""The tables, findings and report of Ding, Li, Shang and Chen (2022)."""

@@ -1,0 +1,1 @@
+"""The tables, figures and report of the paper on method naming."""

@@ -1,0 +1,1 @@
+"""From a config to its studies, and from a study to its jobs."""

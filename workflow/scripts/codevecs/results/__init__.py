@@ -1,0 +1,1 @@
+"""Keys, records and manifests, and the store that keeps finished results."""
