@@ -1,4 +1,4 @@
-"""Helpers that give tests a study: as a config, as made-up results, or as a real run."""
+"""Helpers that give tests a study: as a config, or as a real run."""
 
 import os
 import re
@@ -7,11 +7,8 @@ import subprocess
 import sys
 from collections import Counter
 
-import pandas as pd
 import yaml
 
-from codevecs.analysis.results import Results
-from codevecs.planning.loading import load_study
 from codevecs.io.home import HOME
 
 
@@ -48,19 +45,3 @@ def planned(folder, *arguments, home=HOME):
 def write_config(folder, config):
     (folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
     return "--configfile", "study.yaml"
-
-
-def results_of(matrix, config=None, variants=None, intervals=None):
-    """Results whose cells have the scores of a dataset-by-embedding matrix, and of one for each variant."""
-    results = Results(load_study(config or {}), {"intervals": intervals})
-    parts = [
-        one.rename_axis(index="dataset", columns="embedding")
-        .stack()
-        .dropna()
-        .rename("score")
-        .reset_index()
-        .assign(variant=name)
-        for name, one in ({"": matrix} | (variants or {})).items()
-    ]
-    results.cells = pd.concat(parts)
-    return results
