@@ -2,29 +2,19 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
 from codevecs.languages import pairs as kernels
+from codevecs.languages.limits import Limits
 from codevecs.languages.members import Method
 from codevecs.languages.tree import Tree
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 SCHEMA = pa.schema([(name, _TEXT) for name in ("kind", "left", "path", "right")])
 _UNLIMITED = 2**30
-
-
-@dataclass(frozen=True)
-class Limits:
-    """0 lifts a limit. With all three lifted, the paths are exactly those of the paper's Algorithm 1."""
-
-    max_length: int = 8
-    max_width: int = 2
-    max_contexts: int = 200
-    seed: int = 1
 
 
 def path_triples(files: Sequence[tuple[Tree, list[Method]]], limits: Limits) -> tuple[pa.Table, np.ndarray]:
