@@ -6,9 +6,12 @@ Planning reads these declarations, so a paper's `__init__.py` imports nothing he
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from codevecs.results.manifest import Manifest, RunEntry
+from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
+
+RunFilter = Callable[[Manifest, RunEntry], bool]
 
 
 def every_run(manifest: Manifest, run: RunEntry) -> bool:
@@ -19,6 +22,11 @@ def no_run(manifest: Manifest, run: RunEntry) -> bool:
     return False
 
 
+def original_run(manifest: Manifest, run: RunEntry) -> bool:
+    """Whether a run follows the papers' own protocol, which is the one that their tables show."""
+    return manifest.rows[run.row].protocol == ORIGINAL
+
+
 @dataclass(frozen=True)
 class Summary:
     """A table, a figure or a page that is made from a study's results."""
@@ -26,11 +34,15 @@ class Summary:
     # The function that makes it from an `analysis.results.Results`, as `module:function`.
     function: str
     # Picks the runs that it reads. Asking for one table trains only these.
-    reads_run: Callable[[Manifest, RunEntry], bool] = every_run
+    reads_run: RunFilter = original_run
     # Whether it reads the records in `embeddings/`.
     reads_embeddings: bool = False
     # The other files of the study's folder that it reads: `intervals.csv`, `leakage.csv` or `neighbours.csv`.
     reads_files: tuple[str, ...] = ()
+    # The files of this package that it reads and that are not code, such as a template or the published scores.
+    package_files: tuple[Path, ...] = ()
+    # What its function is given after the results, such as the name of the column to compare.
+    arguments: tuple[str, ...] = ()
 
     @property
     def module(self) -> str:
@@ -49,8 +61,10 @@ class Paper:
     tables: Mapping[str, Summary]
     # Each function gives a matplotlib Figure, or None if it has nothing to draw, for `figures/<name>.{pdf,svg,png}`.
     figures: Mapping[str, Summary]
-    # Its function gives the report's body as HTML. The report also reads every figure's SVG.
+    # Its function is also given an `analysis.page.Evidence`, with every table and figure, and gives the body as HTML.
     report: Summary
+    # Whether the report's body is also written to `section.html`, for another study's report to include.
+    is_section: bool = False
     # The table of one column against the built-in ones, given the column's name, if the paper has such a table.
     comparison: Callable[[str], Summary] | None = None
     # The tasks that its tables can show. Empty means any.

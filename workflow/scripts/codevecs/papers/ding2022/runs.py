@@ -1,0 +1,69 @@
+"""Which runs each table reads, so that asking for one table trains no more than it shows."""
+
+from codevecs.papers.paper import RunFilter, original_run
+from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
+
+# Table 5 sets the embeddings against these controls, on these tasks.
+TFIDF = "control_tfidf"
+CODE_METRICS = "control_metrics"
+AUTHORSHIP = "authorship"
+DEFECTS = "defects"
+# It also sets StrucTexVec against its own text stage.
+STRUCTEXVEC = "structexvec"
+TEXT_STAGE = "structexvec_nostruct"
+
+
+def _is_shown_in(table: int, manifest: Manifest, run: RunEntry) -> bool:
+    column = manifest.columns.get(run.embedding)
+    return column is not None and table in column.tables and not manifest.rows[run.row].variant
+
+
+def in_table3(manifest: Manifest, run: RunEntry) -> bool:
+    return _is_shown_in(3, manifest, run)
+
+
+def in_table4(manifest: Manifest, run: RunEntry) -> bool:
+    return _is_shown_in(4, manifest, run)
+
+
+def in_table3_or_4(manifest: Manifest, run: RunEntry) -> bool:
+    return in_table3(manifest, run) or in_table4(manifest, run)
+
+
+def tests_a_finding(manifest: Manifest, run: RunEntry) -> bool:
+    row = manifest.rows[run.row]
+    if row.variant:
+        return original_run(manifest, run) and row.changes == ["composition"]
+    if run.embedding in (TFIDF, CODE_METRICS):
+        return row.task in (AUTHORSHIP, DEFECTS)
+    return in_table3(manifest, run) or (run.embedding == TEXT_STAGE and in_table4(manifest, run))
+
+
+def in_controls(manifest: Manifest, run: RunEntry) -> bool:
+    """The controls stand beside Table 3, so only the variants and Table 4's own columns are left out."""
+    if manifest.rows[run.row].variant:
+        return False
+    return in_table3(manifest, run) or not in_table4(manifest, run)
+
+
+def in_variants(manifest: Manifest, run: RunEntry) -> bool:
+    """Whether a run is of a variant, or is one that a variant is set against."""
+    row = manifest.rows[run.row]
+    if row.variant:
+        return original_run(manifest, run)
+    variants = [other for other in manifest.rows.values() if other.dataset == row.dataset and other.variant]
+    return any(
+        other.protocol == ORIGINAL and run.embedding in other.embeddings and other.name not in manifest.skip
+        for other in variants
+    )
+
+
+def in_comparison_of(name: str) -> RunFilter:
+    """Picks the runs of one column, and those of the built-in columns of Table 3."""
+
+    def reads_run(manifest: Manifest, run: RunEntry) -> bool:
+        if run.embedding == name:
+            return not manifest.rows[run.row].variant
+        return in_table3(manifest, run) and not manifest.columns[run.embedding].compare
+
+    return reads_run

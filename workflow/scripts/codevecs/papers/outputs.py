@@ -1,0 +1,110 @@
+"""The files that are made from a study's runs, and what each of them reads.
+
+Planning imports this module, so it imports nothing heavy. `writing.py` makes the files.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from codevecs.papers.paper import Paper, Summary, paper_named
+from codevecs.results.manifest import Manifest, RunEntry
+
+REPORT = "report.html"
+SECTION = "section.html"
+_TABLE_SUFFIXES = ("md", "csv", "tex")
+_FIGURE_SUFFIXES = ("pdf", "svg", "png")
+_WRITER = f"{__package__}.writing"
+_SHARED_TEMPLATES = Path(__file__).parents[1] / "analysis" / "templates"
+
+
+class Kind(Enum):
+    DATA = "data"
+    TABLE = "table"
+    FIGURE = "figure"
+    REPORT = "report"
+
+
+@dataclass(frozen=True)
+class Output:
+    """One table, figure, CSV file or report. Its files and those that it reads are relative to the study's folder."""
+
+    name: str
+    kind: Kind
+    summary: Summary
+    files: tuple[str, ...]
+    # The summaries that it shows besides its own. The report shows every table.
+    shows: tuple[Summary, ...] = ()
+    # The SVG files and the other studies' sections that it includes.
+    figures: tuple[str, ...] = ()
+    sections: tuple[str, ...] = ()
+
+    @property
+    def _summaries(self) -> tuple[Summary, ...]:
+        return (self.summary, *self.shows)
+
+    def reads_run(self, manifest: Manifest, run: RunEntry) -> bool:
+        return any(summary.reads_run(manifest, run) for summary in self._summaries)
+
+    @property
+    def reads_embeddings(self) -> bool:
+        return any(summary.reads_embeddings for summary in self._summaries)
+
+    @property
+    def reads_files(self) -> tuple[str, ...]:
+        data_files = dict.fromkeys(file for summary in self._summaries for file in summary.reads_files)
+        return (*data_files, *self.figures, *self.sections)
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """The full names of the modules whose code makes it, together with all that they import."""
+        return (_WRITER, *dict.fromkeys(summary.module for summary in self._summaries))
+
+    @property
+    def package_files(self) -> tuple[Path, ...]:
+        """The templates and published scores that it reads. Like its modules, they ship with this package."""
+        paths = [path for summary in self._summaries for path in summary.package_files]
+        if self.kind is Kind.REPORT:
+            paths += sorted(_SHARED_TEMPLATES.glob("*.j2"))
+        return tuple(dict.fromkeys(paths))
+
+
+def outputs_of(manifest: Manifest, sections: Sequence[str] = ()) -> dict[str, Output]:
+    """A study's outputs by name, each after those that it reads.
+
+    `sections` are the files that its report includes from studies nested in it, such as `naming/section.html`.
+    """
+    paper = paper_named(manifest.paper)
+    outputs = [_output(name, Kind.DATA, summary, ["csv"]) for name, summary in paper.data.items()]
+    for name, summary in paper.tables.items():
+        outputs.append(_output(f"tables/{name}", Kind.TABLE, summary, _TABLE_SUFFIXES))
+    outputs += _comparisons(paper, manifest)
+    for name, summary in paper.figures.items():
+        outputs.append(_output(f"figures/{name}", Kind.FIGURE, summary, _FIGURE_SUFFIXES))
+    outputs.append(_report(paper, sections))
+    return {output.name: output for output in outputs}
+
+
+def _output(name: str, kind: Kind, summary: Summary, suffixes: Sequence[str]) -> Output:
+    return Output(name, kind, summary, files=tuple(f"{name}.{suffix}" for suffix in suffixes))
+
+
+def _comparisons(paper: Paper, manifest: Manifest) -> Iterator[Output]:
+    if paper.comparison is None:
+        return
+    for name, column in manifest.columns.items():
+        if column.compare and name in manifest.embeddings:
+            yield _output(f"comparisons/{name}", Kind.TABLE, paper.comparison(name), _TABLE_SUFFIXES)
+
+
+def _report(paper: Paper, sections: Sequence[str]) -> Output:
+    return Output(
+        "report",
+        Kind.REPORT,
+        paper.report,
+        files=(REPORT, SECTION) if paper.is_section else (REPORT,),
+        shows=tuple(paper.tables.values()),
+        figures=tuple(f"figures/{name}.svg" for name in paper.figures),
+        sections=tuple(sections),
+    )
