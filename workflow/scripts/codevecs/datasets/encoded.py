@@ -1,4 +1,4 @@
-"""An encoded dataset: the files through which datasets reach the cells."""
+"""A dataset as arrays of ids, which is the form in which it reaches a model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,16 +9,21 @@ import pandas as pd
 
 from codevecs.ragged import Ragged
 
+# Every vocabulary starts with these symbols, so their ids are the same in every dataset.
 SPECIALS = ("<pad>", "<unk>", "<s>", "</s>")
 PAD, UNKNOWN, START, STOP = range(len(SPECIALS))
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """
-    examples: `id`, `program` (a row of the arrays), `label`, `split`, `group`, and what else the reader gives.
-    vocabulary: `side` (code, then comment), `token`, `spelling` ("" for what is not text) and `count`, in id order.
-    arrays: a row for each program. No row is empty.
+    """What a view makes of a dataset.
+
+    Attributes:
+        examples: The dataset's examples. The column `program` is a row of the arrays.
+        vocabulary: A row for each symbol, in the order of the ids. It has the lower-cased `token`, its commonest
+            `spelling` (empty for a symbol that is not text), its `count` in training, and its `side`, such as `code`
+            or `comment`. The side `code` comes first.
+        arrays: The ids, under names that the view chooses. No row is empty.
     """
 
     examples: pd.DataFrame
@@ -26,19 +31,21 @@ class Encoded:
     arrays: dict[str, Ragged]
 
     def split(self, name: str) -> np.ndarray:
+        """The positions of the examples in the split `train`, `validation` or `test`."""
         return np.flatnonzero(self.examples["split"] == name)
 
     def save(self, arrays: Path, vocabulary: Path) -> None:
-        parts = {
-            f"{name}.{part}": getattr(rows, part)
-            for name, rows in self.arrays.items()
-            for part in ("values", "offsets")
-        }
-        np.savez(arrays, **parts)
+        """Write the arrays and the vocabulary. The examples are already stored with the dataset."""
+        parts = {}
+        for name, rows in self.arrays.items():
+            parts[f"{name}.values"] = rows.values
+            parts[f"{name}.offsets"] = rows.offsets
+        np.savez(arrays, allow_pickle=False, **parts)
         self.vocabulary.to_parquet(vocabulary)
 
     @classmethod
-    def load(cls, files: Mapping[str, str]) -> "Encoded":
+    def load(cls, files: Mapping[str, str | Path]) -> "Encoded":
+        """Read the files that are listed under `examples`, `vocabulary` and `arrays`."""
         with np.load(files["arrays"]) as parts:
             names = {key.partition(".")[0] for key in parts}
             arrays = {name: Ragged(parts[f"{name}.values"], parts[f"{name}.offsets"]) for name in names}

@@ -1,13 +1,20 @@
-"""Number the symbols of a dataset's programs."""
+"""Build the vocabulary of a dataset's programs, and replace their symbols by ids."""
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
+from codevecs.config.settings import Count, Limit
 from codevecs.datasets.encoded import SPECIALS, UNKNOWN
 from codevecs.ragged import Ragged, offsets_of
+
+# The settings of a vocabulary, which several views have.
+MinCount = Annotated[Count, Field(description="A token that training has fewer times is left out of the vocabulary.")]
+MaxVocabulary = Annotated[Limit, Field(description="The vocabulary keeps this many of the commonest tokens. 0 is all.")]
 
 
 def marker(label: str) -> str:
@@ -15,26 +22,33 @@ def marker(label: str) -> str:
     return f"<{label}>"
 
 
-def number(
+def number_symbols(
     rows: Sequence[Sequence[str]], weights: np.ndarray, min_count: int = 1, max_size: int = 0, side: str = "code"
 ) -> tuple[Ragged, pd.DataFrame]:
-    """Ids for the lower-cased symbols, and their vocabulary, commonest first.
+    """The rows as ids, and their vocabulary. Symbols that differ only in case share an id.
 
-    Row `i` is counted `weights[i]` times; give 0 to a row that training never sees. An empty row becomes `<unk>`.
+    Row `i` is counted `weights[i]` times, so give 0 to a row that training never sees. An empty row becomes `<unk>`.
     """
     rows = [row or [SPECIALS[UNKNOWN]] for row in rows]
     offsets = offsets_of(map(len, rows))
-    codes, spellings = pd.factorize(np.fromiter(chain.from_iterable(rows), object, offsets[-1]))
-    counts = np.bincount(codes, np.repeat(weights, np.diff(offsets))).astype(np.int64)
+    # There are millions of symbols and far fewer spellings, so the rest of the work is done on the spellings.
+    spelling_of_symbol, spellings = pd.factorize(np.fromiter(chain.from_iterable(rows), object, offsets[-1]))
+    counts = np.bincount(spelling_of_symbol, np.repeat(weights, np.diff(offsets))).astype(np.int64)
     seen = pd.DataFrame({"token": [text.lower() for text in spellings], "spelling": spellings, "count": counts})
+    vocabulary = _vocabulary(seen, min_count, max_size).assign(side=side)
 
+    found = pd.Index(vocabulary["token"]).get_indexer(seen["token"])
+    id_of_spelling = np.where(found < 0, UNKNOWN, found).astype(np.int32)
+    return Ragged(id_of_spelling[spelling_of_symbol], offsets), vocabulary
+
+
+def _vocabulary(seen: pd.DataFrame, min_count: int, max_size: int) -> pd.DataFrame:
+    """The special symbols, and then the tokens from the commonest down, each with its commonest spelling."""
     by_count = seen.sort_values(["count", "spelling"], ascending=[False, True])
-    kept = by_count.groupby("token", as_index=False).agg(spelling=("spelling", "first"), count=("count", "sum"))
-    kept = kept[(kept["count"] >= min_count) & ~kept["token"].isin(SPECIALS)]
+    tokens = by_count.groupby("token", as_index=False).agg(spelling=("spelling", "first"), count=("count", "sum"))
+    kept = tokens[(tokens["count"] >= min_count) & ~tokens["token"].isin(SPECIALS)]
     kept = kept.sort_values(["count", "token"], ascending=[False, True]).iloc[: max_size or None]
-    kept.loc[kept["token"].str.fullmatch("<.+>"), "spelling"] = ""
+    is_marker = kept["token"].str.fullmatch(marker(".+"))
+    kept.loc[is_marker, "spelling"] = ""
     specials = pd.DataFrame({"token": SPECIALS, "spelling": "", "count": 0})
-    vocabulary = pd.concat([specials, kept], ignore_index=True).assign(side=side)
-
-    ids = pd.Index(vocabulary["token"]).get_indexer(seen["token"])
-    return Ragged(np.where(ids < 0, UNKNOWN, ids).astype(np.int32)[codes], offsets), vocabulary
+    return pd.concat([specials, kept], ignore_index=True)

@@ -1,1 +1,1 @@
-"""One module for each form in which a model sees code. Each has `encode(dataset, trees, settings)`."""
+"""One module for each form in which a model sees code. Each defines a `View`."""
