@@ -1,6 +1,8 @@
-"""Layers that several models share, each faster on a CPU than PyTorch's nearest equivalent."""
+"""Layers that several models share. Each is faster on a CPU than PyTorch's nearest equivalent."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,56 +12,91 @@ from torch.nn import functional as F
 from codevecs.training import devices
 
 
-class Table(nn.Embedding):
-    """On a CPU the gradient is sparse, and the loop adds it into a dense one that no step has to allocate."""
+class SparseEmbedding(nn.Embedding):
+    """An embedding whose gradient is sparse on a CPU, so that no step has to allocate a whole table of zeros.
+
+    Autograd adds the sparse gradient into a dense one that the `Updater` keeps, so any optimiser can use it.
+    """
 
     def forward(self, ids: Tensor) -> Tensor:
         return F.embedding(ids, self.weight, self.padding_idx, sparse=not devices.accelerated(self.weight))
 
 
-def embedding_layer(rows: np.ndarray) -> Table:
-    """Trainable, and started from `rows`. Row 0 pads: it is zero and stays so."""
-    weight = torch.tensor(rows)
+def embedding_layer(vectors: np.ndarray) -> SparseEmbedding:
+    """A trainable embedding that starts from these vectors. Row 0 is for padding: it is zero and stays so."""
+    weight = torch.tensor(vectors)
     weight[0] = 0
-    return Table.from_pretrained(weight, freeze=False, padding_idx=0)
+    return SparseEmbedding.from_pretrained(weight, freeze=False, padding_idx=0)
 
 
-def working_type(beside: Tensor) -> torch.dtype:
-    """The type in which matrix products run at this point."""
-    device = "cpu" if beside.is_cpu else "cuda"
-    return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else beside.dtype
+def autocast_dtype(beside: Tensor) -> torch.dtype:
+    """The type in which a matrix product with this tensor would run at this point."""
+    device_type = "cpu" if beside.is_cpu else "cuda"
+    if torch.is_autocast_enabled(device_type):
+        return torch.get_autocast_dtype(device_type)
+    return beside.dtype
 
 
-def exact(beside: Tensor) -> torch.autocast:
-    """Inside this, products run in the type of their arguments."""
+def no_autocast(beside: Tensor) -> torch.autocast:
+    """Inside this, products on this tensor's device run in the type of their arguments."""
     return torch.autocast("cpu" if beside.is_cpu else "cuda", enabled=False)
 
 
-def mask(shape: Sequence[int], rate: float, like: Tensor) -> Tensor:
-    """Zeros at this rate, and a mean of 1. One 64-bit draw decides four elements; `F.dropout` draws for each."""
-    count, dropped = int(np.prod(shape)), round(rate * 2**16)
+def dropout_mask(shape: Sequence[int], rate: float, like: Tensor) -> Tensor:
+    """A mask that is zero at this rate and has a mean of 1.
+
+    `F.dropout` draws a random number for each element. Here one 64-bit draw decides four elements, with 16 bits each.
+    """
+    count = math.prod(shape)
     draws = torch.empty((count + 3) // 4, dtype=torch.int64, device=like.device).random_(-(2**63), None)
-    kept = draws.view(torch.int16)[:count].view(*shape) >= dropped - 2**15
-    return kept.view(torch.uint8).to(like.dtype).mul_(2**16 / (2**16 - dropped))
+    # Of the 2**16 values of an int16, this many of the lowest drop their element.
+    dropping = round(rate * 2**16)
+    kept = draws.view(torch.int16)[:count].view(*shape) >= dropping - 2**15
+    return kept.view(torch.uint8).to(like.dtype).mul_(2**16 / (2**16 - dropping))
 
 
 def dropout(values: Tensor, rate: float, training: bool, shape: Sequence[int] | None = None) -> Tensor:
-    """With a `shape`, that is the shape of the mask, which is broadcast against `values`."""
-    return values * mask(shape or values.shape, rate, values) if training and rate else values
+    """Dropout. If `shape` is given, the mask has that shape and is broadcast against `values`."""
+    if not training or rate == 0:
+        return values
+    return values * dropout_mask(shape or values.shape, rate, values)
 
 
 def tanh(values: Tensor) -> Tensor:
-    """PyTorch's own takes several times as long as its sigmoid on a CPU."""
-    return values.tanh() if devices.accelerated(values) else (2 * values).sigmoid() * 2 - 1
+    """On a CPU this goes through the sigmoid, because PyTorch's own tanh takes several times as long."""
+    if devices.accelerated(values):
+        return values.tanh()
+    return (2 * values).sigmoid() * 2 - 1
 
 
-def lstm(values: Tensor, weights: Sequence[Tensor], state: Sequence[Tensor] | None = None) -> tuple[Tensor, ...]:
-    """One fused layer, from the four parameters of an `nn.LSTM`. Gives every `h`, the last `h` and the last `c`.
+class LSTMOutput(NamedTuple):
+    states: Tensor  # (steps, batch, hidden): the hidden state after every step
+    hidden: Tensor  # (1, batch, hidden): the hidden state after the last step
+    cell: Tensor  # (1, batch, hidden): the cell state after the last step
 
-    On a GPU it runs in float32: autocast may give cuDNN float16, in which small gradients vanish.
+
+def lstm(inputs: Tensor, weights: Sequence[Tensor], state: Sequence[Tensor] | None = None) -> LSTMOutput:
+    """Run one fused LSTM layer over `inputs`, which is (steps, batch, features).
+
+    `weights` stands for the four parameters of an `nn.LSTM`, in their order, so a caller may alter them first.
+    `state` is the starting hidden state and cell state, which are zeros by default.
     """
-    values = values.float() if devices.accelerated(values) else values.to(working_type(values))
-    zeros = values.new_zeros(1, values.shape[1], weights[1].shape[1])
-    start = [part.to(values.dtype) for part in state] if state else [zeros, zeros]
+    # On a GPU the layer runs in float32. Autocast may give cuDNN float16, in which small gradients vanish.
+    inputs = inputs.to(torch.float32 if devices.accelerated(inputs) else autocast_dtype(inputs))
+    if state is None:
+        weight_hh = weights[1]
+        zeros = inputs.new_zeros(1, inputs.shape[1], weight_hh.shape[1])
+        state = [zeros, zeros]
     with torch.autocast("cuda", enabled=False):
-        return torch.lstm(values, start, list(weights), True, 1, 0.0, torch.is_grad_enabled(), False, False)
+        outputs = torch.lstm(
+            inputs,
+            [part.to(inputs.dtype) for part in state],
+            list(weights),
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=torch.is_grad_enabled(),
+            bidirectional=False,
+            batch_first=False,
+        )
+    return LSTMOutput(*outputs)

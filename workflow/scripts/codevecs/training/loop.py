@@ -1,152 +1,201 @@
-"""The one training loop."""
+"""The training loop that every network uses, and its counterpart for inference."""
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from codevecs.errors import InputError
 from codevecs.runtime.progress import progress
-from codevecs.training.devices import Arrays
-from codevecs.training.optimiser import Optimiser, learning_rate
-from codevecs.training.runtime import Runtime
-from codevecs.training.steps import GraphedSteps, Steps
+from codevecs.training.backend import Backend
+from codevecs.training.optimiser import Updater, WeightAverage
+from codevecs.training.settings import TrainingPlan
+from codevecs.training.steps import EagerSteps, GraphedSteps
 
-_POOL = 8  # batches whose examples are sorted by length together
-
+# A record for each epoch, with its `epoch`, `loss`, `seconds` and, if there is one, its `validation` score.
 History = list[dict[str, float]]
 
 
 @dataclass(frozen=True)
 class Objective:
-    """The host turns a batch into arrays, and the device turns those into a loss. Neither keeps a state of its own."""
+    """What to train on. These functions keep no state of their own, because a checkpoint would not have it."""
 
-    batches: Callable[[np.random.Generator], list[np.ndarray]]  # of one epoch
-    prepare: Callable[[np.ndarray], Arrays]
-    loss: Callable[..., Tensor]
-    replayable: bool = False  # see GraphedSteps
-    pace: Callable[[np.ndarray], float] = lambda batch: 1.0  # multiplies a batch's learning rate
-
-
-def batches(examples: np.ndarray, size: int, lengths: np.ndarray | None, rng: np.random.Generator) -> list[np.ndarray]:
-    """Every example once, in batches of nearly equal size. With `lengths`, a batch needs little padding."""
-    order, count = rng.permutation(examples), math.ceil(len(examples) / size)
-    if lengths is None:
-        return np.array_split(order, count)
-    pools = np.array_split(order, math.ceil(count / _POOL))
-    by_length = np.concatenate([pool[np.argsort(lengths[pool], kind="stable")] for pool in pools])
-    parts = np.array_split(by_length, count)
-    return [parts[index] for index in rng.permutation(count)]
+    # Draws the batches of one epoch, each as an array of example numbers.
+    batches: Callable[[np.random.Generator], list[np.ndarray]]
+    # Turns example numbers into a named batch of arrays, on the host.
+    prepare: Callable[[np.ndarray], Any]
+    # Turns that batch, once it is on the device, into its mean loss.
+    loss: Callable[[Any], Tensor]
+    # Whether the loss can be replayed from a CUDA graph. `GraphedSteps` says what that takes.
+    replayable: bool = False
+    # Gives a factor for the learning rate of a batch, from its example numbers.
+    rate_factor: Callable[[np.ndarray], float] | None = None
+    # Runs after each update, for example to keep weights within a norm.
+    after_step: Callable[[], None] | None = None
 
 
 @dataclass
 class _Position:
-    """How far training is. With the model, the optimiser and the random state, this is a checkpoint."""
+    """How far training has come."""
 
-    total: Tensor  # this epoch's loss so far, summed over examples
-    step: int = 0
+    # The first three fields are about the epoch under way. Its loss is summed over the examples, and stays on the
+    # device so that no step has to wait for it.
+    loss_sum: Tensor
+    steps: int = 0
     seconds: float = 0
     history: History = field(default_factory=list)
-    best: dict[str, Tensor] | None = None  # the model at its highest validation score
+    # The model's state at its highest validation score.
+    best_weights: dict[str, Tensor] | None = None
 
 
 class Trainer:
-    def __init__(self, model: nn.Module, objective: Objective, settings: Mapping[str, Any], runtime: Runtime) -> None:
-        self.model, self.objective, self.settings, self.runtime = model, objective, settings, runtime
-        self.optimiser = Optimiser(model, settings)
-        self.steps = (GraphedSteps if runtime.graphs and objective.replayable else Steps)(objective.loss, runtime)
-        self._constrain = getattr(model, "constrain", lambda: None)
-        self._checkpoint = runtime.checkpoint.of(runtime.facts())
-        self._generator: Any = torch if runtime.device.type == "cpu" else torch.cuda
-        self._at = _Position(torch.zeros((), device=runtime.device))
+    """Trains a model, saves a checkpoint now and then, and goes on from that checkpoint after an interruption."""
 
-    def step(self, batch: np.ndarray, rate: float) -> Tensor:
-        loss = self.steps(self.objective.prepare(batch))
-        self.optimiser.step(rate * self.objective.pace(batch))
-        self._constrain()
+    def __init__(self, model: nn.Module, objective: Objective, plan: TrainingPlan, backend: Backend) -> None:
+        self.model = model
+        self.objective = objective
+        self.plan = plan
+        self.backend = backend
+        self.updater = Updater(model, plan)
+        step_type = GraphedSteps if backend.cuda_graphs and objective.replayable else EagerSteps
+        self.steps = step_type(objective.loss, backend)
+        self._average = WeightAverage(model)
+        self._checkpoint = backend.checkpoint.under(backend.facts())
+        # The module that holds the state of this device's random numbers.
+        self._random: Any = torch if backend.device.type == "cpu" else torch.cuda
+        self._position = _Position(torch.zeros((), device=backend.device))
+
+    def step(self, examples: np.ndarray, learning_rate: float) -> Tensor:
+        """Train on one batch of examples, and return its loss."""
+        loss = self.steps(self.objective.prepare(examples))
+        if self.objective.rate_factor is not None:
+            learning_rate *= self.objective.rate_factor(examples)
+        self.updater.step(learning_rate)
+        self._average.update()
+        if self.objective.after_step is not None:
+            self.objective.after_step()
         return loss
 
     def fit(self, seed: int, validate: Callable[[], float] | None = None) -> History:
-        """Train, and leave the model at the epoch with the highest validation score, or else at the last.
+        """Train, and leave the model as it was at its highest validation score, or else after the last epoch.
 
         The order of the batches depends on the seed alone, so it is the same for every embedding.
         """
         self._resume()
-        at, each = self._at, len(self.objective.batches(np.random.default_rng([seed, 1])))
-        with progress(self._last_epoch() * each, "steps", len(at.history) * each + at.step) as bar:
-            while len(at.history) < self._last_epoch():
-                epoch, began = len(at.history) + 1, time.perf_counter() - at.seconds
-                parts = self.objective.batches(np.random.default_rng([seed, epoch]))
-                bar.total = bar.n - at.step + len(parts) * (self._last_epoch() - len(at.history))
-                self.model.train()
-                for batch in parts[at.step :]:
-                    at.total += self.step(batch, learning_rate(self.settings, epoch)) * len(batch)
-                    at.step, at.seconds = at.step + 1, time.perf_counter() - began
-                    bar.update()
-                    self._checkpoint.offer(self._state)
-                if not at.total.isfinite():
-                    raise InputError(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
-                self.model.eval()
-                record = {"epoch": epoch, "loss": at.total.item() / sum(map(len, parts))}
-                record |= {"validation": self._validate(validate)} if validate else {}
-                at.history.append(record | {"seconds": time.perf_counter() - began})
-                at.total, at.step, at.seconds = torch.zeros_like(at.total), 0, 0
-                print(", ".join(f"{key} {value:.4g}" for key, value in at.history[-1].items()), flush=True)
-        if at.best:
-            self.model.load_state_dict(at.best)
-        return at.history
+        position = self._position
+        steps_per_epoch = len(self._batches(seed, epoch=1))
+        steps_done = len(position.history) * steps_per_epoch + position.steps
+        with progress(self._last_epoch() * steps_per_epoch, "steps", steps_done) as bar:
+            while len(position.history) < self._last_epoch():
+                self._run_epoch(seed, validate, bar)
+        if position.best_weights is not None:
+            self.model.load_state_dict(position.best_weights)
+        return position.history
 
-    def _scores(self) -> list[float]:
-        return [epoch["validation"] for epoch in self._at.history]
+    def _batches(self, seed: int, epoch: int) -> list[np.ndarray]:
+        return self.objective.batches(np.random.default_rng([seed, epoch]))
+
+    def _run_epoch(self, seed: int, validate: Callable[[], float] | None, bar: tqdm) -> None:
+        """Run the next epoch, or what a checkpoint has left of it, and add its record to the history."""
+        position = self._position
+        epoch = len(position.history) + 1
+        began = time.perf_counter() - position.seconds
+        batches = self._batches(seed, epoch)
+        # With `patience` the last epoch moves, and the number of batches may vary too.
+        epochs_left = self._last_epoch() - len(position.history)
+        bar.total = bar.n - position.steps + epochs_left * len(batches)
+
+        self.model.train()
+        for examples in batches[position.steps :]:
+            position.loss_sum += self.step(examples, self.plan.learning_rate_at(epoch)) * len(examples)
+            position.steps += 1
+            position.seconds = time.perf_counter() - began
+            bar.update()
+            self._checkpoint.offer(self._state)
+        if not position.loss_sum.isfinite():
+            raise InputError(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
+
+        self.model.eval()
+        record = {"epoch": epoch, "loss": position.loss_sum.item() / sum(map(len, batches))}
+        if validate is not None:
+            record["validation"] = self._validate(validate)
+        record["seconds"] = time.perf_counter() - began
+        print(", ".join(f"{name} {value:.4g}" for name, value in record.items()), flush=True)
+
+        position.history.append(record)
+        position.loss_sum = torch.zeros_like(position.loss_sum)
+        position.steps = 0
+        position.seconds = 0
+
+    def _validation_scores(self) -> list[float]:
+        return [record["validation"] for record in self._position.history]
 
     def _validate(self, validate: Callable[[], float]) -> float:
-        earlier = self._scores()
-        with self.optimiser.averaged():
+        """Score the model, keep its weights if they are the best so far, and start averaging if it is time to."""
+        earlier = self._validation_scores()
+        with self._average.applied():
             score = validate()
             if score >= max(earlier, default=-math.inf):
-                self._at.best = self._weights()
-        # Merity et al.'s trigger: the score is below the best of those that are more than `average_after` epochs old.
-        if "average_after" in self.settings and score < max(earlier[: -self.settings["average_after"]], default=score):
-            self.optimiser.start_averaging()
+                self._position.best_weights = self._copy_weights()
+        if self.plan.average_after is not None:
+            # This is the non-monotonic trigger of Merity et al. (2018).
+            old_scores = earlier[: -self.plan.average_after]
+            if old_scores and score < max(old_scores):
+                self._average.start()
         return score
 
     def _last_epoch(self) -> int:
-        """With `patience`, as far as the scores so far tell."""
-        if "patience" not in self.settings:
-            return self.settings["epochs"]
-        return min(self.settings["epochs"], int(np.argmax([-math.inf, *self._scores()])) + self.settings["patience"])
+        """The epoch after which training ends, unless a better validation score renews the patience."""
+        if self.plan.patience is None:
+            return self.plan.epochs
+        scores = self._validation_scores()
+        best_epoch = int(np.argmax(scores)) + 1 if scores else 0
+        return min(self.plan.epochs, best_epoch + self.plan.patience)
 
-    def _weights(self) -> dict[str, Tensor]:
+    def _copy_weights(self) -> dict[str, Tensor]:
         return {name: value.to("cpu", copy=True) for name, value in self.model.state_dict().items()}
 
-    def _state(self) -> tuple[Any, ...]:
-        """On the host, so that the next attempt may have another card."""
-        at = replace(self._at, total=self._at.total.cpu())
-        return at, self._weights(), self.optimiser.saved(), self._generator.get_rng_state()
+    def _state(self) -> dict[str, Any]:
+        """All that a checkpoint holds. It is on the CPU, so that the next attempt may run on another card."""
+        return {
+            "position": replace(self._position, loss_sum=self._position.loss_sum.cpu()),
+            "model": self._copy_weights(),
+            "optimiser": self.updater.state_dict(),
+            "average": self._average.state_dict(),
+            "random": self._random.get_rng_state(),
+        }
 
     def _resume(self) -> None:
-        if saved := self._checkpoint.load():
-            at, weights, optimiser, random = saved
-            self._at = replace(at, total=at.total.to(self.runtime.device))
-            self.model.load_state_dict(weights)
-            self.optimiser.restore(*optimiser)
-            self._generator.set_rng_state(random)
+        saved = self._checkpoint.load()
+        if saved is None:
+            return
+        self._position = saved["position"]
+        self._position.loss_sum = self._position.loss_sum.to(self.backend.device)
+        self.model.load_state_dict(saved["model"])
+        self.updater.load_state_dict(saved["optimiser"])
+        self._average.load_state_dict(saved["average"])
+        self._random.set_rng_state(saved["random"])
 
 
 def infer(
     function: Callable[[np.ndarray], Tensor],
     examples: np.ndarray,
-    size: int,
-    runtime: Runtime,
+    batch_size: int,
+    backend: Backend,
     lengths: np.ndarray | None = None,
 ) -> Tensor:
-    """`function` of every example, in their order, on the CPU."""
+    """Apply `function` to the examples in batches, without gradients. The result is on the CPU, in their order.
+
+    If `lengths` is given, examples of similar length share a batch, so that it needs little padding.
+    """
     order = np.arange(len(examples)) if lengths is None else np.argsort(lengths[examples], kind="stable")
-    with torch.no_grad(), runtime.precision():
-        parts = [function(examples[order[start : start + size]]) for start in range(0, len(order), size)]
-    return torch.cat(parts).cpu()[np.argsort(order)]
+    ordered = examples[order]
+    with torch.no_grad(), backend.autocast():
+        outputs = [function(ordered[start : start + batch_size]) for start in range(0, len(ordered), batch_size)]
+    return torch.cat(outputs).cpu()[np.argsort(order)]

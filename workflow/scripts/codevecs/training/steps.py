@@ -1,64 +1,78 @@
-"""The forward and backward pass of one batch.
-
-On a GPU, steps this small spend their time launching kernels. So each shape of batch is recorded as a CUDA graph the
-second time that it occurs, and replayed from then on while the host prepares the next batch.
-"""
+"""The forward and backward pass of one batch, run eagerly or replayed from a CUDA graph."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from codevecs.training.devices import Arrays, pack, unpack
-from codevecs.training.runtime import Runtime
-
-Shapes = tuple[tuple[int, ...], ...]
+from codevecs.training.backend import Backend
+from codevecs.training.batches import pack, shapes_of, unpack
 
 
-class Steps:
-    """Calling it adds to the parameters' gradients, and gives the loss, which holds until the next call."""
+class EagerSteps:
+    """Runs each batch as PyTorch usually does, one operation at a time."""
 
-    def __init__(self, loss: Callable[..., Tensor], runtime: Runtime) -> None:
-        self._loss, self._runtime = loss, runtime
+    def __init__(self, loss: Callable[[Any], Tensor], backend: Backend) -> None:
+        self._loss = loss
+        self._backend = backend
 
-    def __call__(self, arrays: Arrays) -> Tensor:
-        return self._run(pack(arrays, self._runtime.device), arrays)
+    def __call__(self, batch: Any) -> Tensor:
+        """Add the batch's gradients to those of the parameters. The loss that it returns holds until the next call."""
+        return self._forward_and_backward(pack(batch, self._backend.device), batch)
 
-    def _run(self, flat: Tensor, arrays: Arrays) -> Tensor:
-        with self._runtime.precision():
-            loss = self._loss(*unpack(flat, arrays))
+    def _forward_and_backward(self, packed: Tensor, batch: Any) -> Tensor:
+        with self._backend.autocast():
+            loss = self._loss(unpack(packed, batch))
         loss.backward()
         return loss.detach()
 
 
-class GraphedSteps(Steps):
-    """For a loss whose work depends on the shapes of its arguments and on nothing else that the host knows."""
+class _Recording(NamedTuple):
+    graph: torch.cuda.CUDAGraph
+    packed: Tensor  # Each replay reads its batch from here.
+    loss: Tensor  # Each replay writes its loss here.
 
-    def __init__(self, loss: Callable[..., Tensor], runtime: Runtime) -> None:
-        super().__init__(loss, runtime)
-        self._seen: set[Shapes] = set()
-        self.graphs: dict[Shapes, tuple[torch.cuda.CUDAGraph, Tensor, Tensor]] = {}
-        # No graph needs what another left behind, so all share their working memory.
-        self._stream, self._pool = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
 
-    def __call__(self, arrays: Arrays) -> Tensor:
-        shapes, flat = tuple(array.shape for array in arrays), pack(arrays, self._runtime.device)
+class GraphedSteps(EagerSteps):
+    """Replays CUDA graphs, because on a GPU steps this small spend their time launching kernels.
+
+    Each shape of batch is recorded the second time that it occurs, and is replayed from then on while the host prepares
+    the next batch. So the kernels that the loss launches must depend on the batch's shapes alone, not on its values.
+    """
+
+    def __init__(self, loss: Callable[[Any], Tensor], backend: Backend) -> None:
+        super().__init__(loss, backend)
+        self.graphs: dict[tuple, _Recording] = {}
+        self._seen: set[tuple] = set()
+        self._stream = torch.cuda.Stream()
+        # No graph needs what another has left behind, so all share their working memory.
+        self._pool = torch.cuda.graph_pool_handle()
+
+    def __call__(self, batch: Any) -> Tensor:
+        shapes = shapes_of(batch)
+        packed = pack(batch, self._backend.device)
         if shapes not in self._seen:
             self._seen.add(shapes)
-            return self._warm_up(flat, arrays)
+            return self._warm_up(packed, batch)
         if shapes not in self.graphs:
-            graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph, self._pool, self._stream):
-                self.graphs[shapes] = graph, flat, self._run(flat, arrays)
-        graph, given, loss = self.graphs[shapes]
-        given.copy_(flat)
-        graph.replay()
-        return loss
+            self.graphs[shapes] = self._record(packed, batch)
+        recording = self.graphs[shapes]
+        recording.packed.copy_(packed)
+        recording.graph.replay()
+        return recording.loss
 
-    def _warm_up(self, flat: Tensor, arrays: Arrays) -> Tensor:
-        """A real step on the stream that will record, in which the libraries choose their kernels."""
+    def _warm_up(self, packed: Tensor, batch: Any) -> Tensor:
+        """Take a real step on the stream that will record, so that the libraries can choose their kernels."""
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
-            loss = self._run(flat, arrays)
+            loss = self._forward_and_backward(packed, batch)
         torch.cuda.current_stream().wait_stream(self._stream)
         return loss
+
+    def _record(self, packed: Tensor, batch: Any) -> _Recording:
+        """Record the kernels of a step without running them."""
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, self._pool, self._stream):
+            loss = self._forward_and_backward(packed, batch)
+        return _Recording(graph, packed, loss)
