@@ -1,63 +1,70 @@
-"""Hashes that go into a rule's params, so that Snakemake reruns what a change affects and nothing else."""
+"""Hashes of values and of files' content."""
 
-import ast
 import hashlib
 import json
-from collections.abc import Iterable
-from functools import cache
+import os
+import time
 from pathlib import Path
 
-from codevecs.io.home import PACKAGE
+# Git's history is not part of a source, and Snakemake leaves a time stamp in each folder that a rule declares.
+_IGNORED = (".git", ".snakemake_timestamp")
+# Reading less than this costs no more than looking its hash up.
+_CACHED_BYTES = 2**20
+# A file system's clock is coarse, so a file that has just changed could change again under the same time.
+_SETTLED_SECONDS = 2
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+def digest(value: object, length: int = 12) -> str:
+    """A short hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
-def _file(module: str) -> Path:
-    return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
+def content_hash(path: Path, cache: Path | None = None) -> str:
+    """The SHA-256 of a file's bytes, or of the names and hashes of all files below a folder.
+
+    With a `cache` folder, large content is read again only if the file system has noted a change. That includes the
+    inode's change time, which no program can set back, so an edit that keeps a file's size and time is noticed.
+    """
+    files = _files_below(path) if path.is_dir() else {"": str(path)}
+    note = _cache_note(files, cache) if cache else None
+    if note and note.exists() and len(known := note.read_text()) == 64:
+        return known
+    hashes = {name: _file_hash(file) for name, file in files.items()}
+    found = digest(hashes, 64) if path.is_dir() else hashes[""]
+    if note:
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(found)
+    return found
 
 
-@cache
-def _read(module: str) -> tuple[str, frozenset[str]]:
-    """A module's code without comments, docstrings or layout, and the modules of this package that it imports."""
-    tree = ast.parse(_file(module).read_bytes())
-    imported = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
-            del node.body[0]
-        elif isinstance(node, ast.Import):
-            imported |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            imported |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
-    own = frozenset(name for name in imported if name.startswith("codevecs.") and _file(name).is_file())
-    return ast.unparse(tree), own
+def _file_hash(path: str) -> str:
+    with open(path, "rb") as file:  # noqa: PTH123 (A Path for each of 50,000 small files doubles the time.)
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@cache
-def code_hash(*modules: str) -> str:
-    """Of the given modules, named without `codevecs.`, and of all that they import from this package."""
-    code: dict[str, str] = {}
-    waiting = {f"codevecs.{module}" for module in modules}
+def _files_below(folder: Path) -> dict[str, str]:
+    """The path of each file, by its name within the folder. Links are followed, unless they lead in a circle."""
+    files = {}
+    waiting = [("", str(folder), {folder.resolve()})]
     while waiting:
-        module = waiting.pop()
-        code[module], imported = _read(module)
-        waiting |= imported - code.keys()
-    return digest(code)
+        prefix, place, ancestors = waiting.pop()
+        with os.scandir(place) as entries:
+            for entry in entries:
+                if entry.name in _IGNORED:
+                    continue
+                if entry.is_file():
+                    files[prefix + entry.name] = entry.path
+                elif entry.is_dir() and (real := Path(entry.path).resolve()) not in ancestors:
+                    waiting.append((f"{prefix}{entry.name}/", entry.path, ancestors | {real}))
+    return files
 
 
-@cache
-def folder_hash(folder: Path) -> str:
-    """Of the names, sizes and times of a local source's files. A folder's own time misses edits deeper down."""
-    files = sorted(path for path in [folder, *folder.rglob("*")] if ".git" not in path.parts and path.is_file())
-    return digest([(str(path.relative_to(folder)), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
-
-
-def content_hash(paths: Iterable[Path]) -> str:
-    """SHA-256 of a file's bytes. For several files, or a folder, that of their hashes end to end."""
-    files = [file for path in paths for file in (sorted(path.rglob("[!.]*")) if path.is_dir() else [path])]
-    hashes = []
-    for path in filter(Path.is_file, files):
-        with path.open("rb") as file:
-            hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
+def _cache_note(files: dict[str, str], cache: Path) -> Path | None:
+    """The file that holds the hash of these files in their present state, or None if that is not worth keeping."""
+    states = {name: os.stat(path) for name, path in files.items()}  # noqa: PTH116
+    if sum(state.st_size for state in states.values()) < _CACHED_BYTES:
+        return None
+    if max(state.st_ctime for state in states.values()) > time.time() - _SETTLED_SECONDS:
+        return None
+    signature = {name: (one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for name, one in states.items()}
+    return cache / digest(signature, 32)
