@@ -1,54 +1,133 @@
-"""Unpack downloaded archives, without writing or linking outside their folder."""
+"""Read the files of a zip, tar or 7z archive one at a time, either in place or to unpack them."""
 
 import lzma
+import shutil
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
 
 from codevecs.errors import InputError
 
-_TAR = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_SUFFIXES = (".zip", ".7z", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_SEVEN_ZIP_SIGNATURE = b"7z\xbc\xaf\x27\x1c"
+
+NameFilter = Callable[[str], bool]
+
+
+class DamagedArchive(Exception):
+    """An archive cannot be read to its end."""
+
+
+class NotAnArchive(DamagedArchive):
+    """A file is in none of the formats. A zip that was cut short looks like this, since its index is at the end."""
+
+
+# What a damaged archive raises, either while its members are listed or while one of them is read.
+ARCHIVE_ERRORS = (DamagedArchive, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+class Member(NamedTuple):
+    name: str  # Its path within the archive.
+    content: IO[bytes]  # It is closed when the next member is taken.
+
+
+def members(archive: Path, wanted: NameFilter | None = None, scratch: Path | None = None) -> Iterator[Member]:
+    """The plain files of an archive whose names are `wanted`. Folders, links and devices are left out.
+
+    A tar keeps its own order, since it can only be read quickly from start to end. The others are sorted by name.
+    A 7z needs room for its files in the folder `scratch`, which is the system's temporary folder by default.
+    """
+    wanted = wanted or _any_name
+    # The test for a zip comes last, because it also passes for another archive that holds a zip near its end.
+    if _is_seven_zip(archive):
+        return _seven_zip_members(archive, wanted, scratch)
+    if tarfile.is_tarfile(archive):
+        return _tar_members(archive, wanted)
+    if zipfile.is_zipfile(archive):
+        return _zip_members(archive, wanted)
+    raise NotAnArchive("it is not a whole zip, tar or 7z archive.")
 
 
 def unpack_all(folder: Path) -> None:
-    """Each archive is replaced by its plain files. Links and devices are left out."""
-    for path in sorted(path for path in folder.rglob("*") if path.name.endswith((".zip", ".7z", *_TAR))):
+    """Replace each archive below `folder` by its plain files."""
+    for archive in sorted(path for path in folder.rglob("*") if path.name.endswith(_SUFFIXES)):
         try:
-            {".zip": _zip, ".7z": _seven_zip}.get(path.suffix, _tar)(path)
-        except (EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
-            raise InputError(f"The archive {path.name} is damaged: {error}") from error
-        path.unlink()
+            _unpack(archive)
+        except ARCHIVE_ERRORS as error:
+            raise InputError(f"The archive {archive.name} is damaged: {error}") from error
+        archive.unlink()
 
 
-def _check(path: Path, names: Iterable[str]) -> None:
-    for name in names:
-        # This kind of path knows both separators, and drives.
-        if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
-            raise InputError(f"The archive {path.name} is refused: its member {name!r} lies outside its folder.")
+def _unpack(archive: Path) -> None:
+    for member in members(archive, scratch=archive.parent):
+        _refuse_if_outside(archive, member.name)
+        target = archive.parent / member.name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as file:
+            shutil.copyfileobj(member.content, file)
 
 
-def _tar(path: Path) -> None:
-    with tarfile.open(path) as archive:
-        for member in archive:
-            _check(path, [member.name])
-            if member.isfile():
-                archive.extract(member, path.parent, set_attrs=False, filter="data")
+def _refuse_if_outside(archive: Path, name: str) -> None:
+    # A Windows path understands both separators and drive letters, so this one check serves every system.
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts:
+        raise InputError(f"The archive {archive.name} is refused: its member {name!r} lies outside its folder.")
 
 
-def _zip(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        _check(path, archive.namelist())
-        archive.extractall(path.parent)
+def _any_name(name: str) -> bool:
+    return True
 
 
-def _seven_zip(path: Path) -> None:
+def _is_seven_zip(archive: Path) -> bool:
+    with archive.open("rb") as file:
+        return file.read(len(_SEVEN_ZIP_SIGNATURE)) == _SEVEN_ZIP_SIGNATURE
+
+
+def _tar_members(archive: Path, wanted: NameFilter) -> Iterator[Member]:
+    with tarfile.open(archive) as opened:
+        for entry in opened:
+            if entry.isfile() and wanted(entry.name) and (content := opened.extractfile(entry)):
+                with content:
+                    yield Member(entry.name, content)
+
+
+def _zip_members(archive: Path, wanted: NameFilter) -> Iterator[Member]:
+    with zipfile.ZipFile(archive) as opened:
+        for name in sorted(opened.namelist()):
+            if wanted(name) and not name.endswith("/"):
+                with opened.open(name) as content:
+                    yield Member(name, content)
+
+
+def _seven_zip_members(archive: Path, wanted: NameFilter, scratch: Path | None) -> Iterator[Member]:
+    """A solid 7z is compressed as one block, and asking for one file decompresses all the files before it.
+
+    So the wanted files are written to a temporary folder in a single pass, and are read from there.
+    """
+    with TemporaryDirectory(dir=scratch, prefix=".partial-") as temporary:
+        folder = Path(temporary)
+        _extract_seven_zip(archive, wanted, folder)
+        files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+        for name, path in sorted(files.items()):
+            with path.open("rb") as content:
+                yield Member(name, content)
+            # Otherwise unpacking would need room for two copies of every file.
+            path.unlink()
+
+
+def _extract_seven_zip(archive: Path, wanted: NameFilter, folder: Path) -> None:
+    # The import is slow, and most sources do not need it.
     import py7zr
 
     try:
-        with py7zr.SevenZipFile(path) as archive:
-            _check(path, archive.getnames())
-            archive.extract(path.parent, [member.filename for member in archive.list() if member.is_file])
+        with py7zr.SevenZipFile(archive) as opened:
+            names = [entry.filename for entry in opened.list() if entry.is_file and wanted(entry.filename)]
+            for name in names:
+                _refuse_if_outside(archive, name)
+            opened.extract(folder, names)
     except py7zr.exceptions.ArchiveError as error:
-        raise InputError(f"The archive {path.name} is damaged: {error}") from error
+        raise DamagedArchive(error) from error

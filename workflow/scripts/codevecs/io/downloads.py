@@ -1,104 +1,147 @@
-"""Download a source, check it, and unpack it."""
+"""Download a source or a model, check it, and unpack it."""
 
-import hashlib
-import http.client
 import os
 import shutil
 import subprocess
 import time
-import urllib.parse
-import urllib.request
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
+from urllib.parse import urlparse
+
+import pooch
+from tqdm.utils import CallbackIOWrapper
 
 from codevecs.errors import InputError
 from codevecs.io.archives import unpack_all
-from codevecs.runtime.progress import progress
-from codevecs.results.records import REVISION
+from codevecs.io.models import REVISION
+from codevecs.io.sources import SourceConfig
+from codevecs.runtime.progress import progress, set_total
 
-Source = Mapping[str, Any]
-PAUSES = (2.0, 10.0)  # seconds before each further attempt
-_TIMEOUT = 120  # seconds of silence
-_FAULTS = (OSError, http.client.HTTPException, subprocess.CalledProcessError)
+PAUSES = (2.0, 10.0)  # The seconds to wait before each further attempt.
+_TIMEOUT = 120  # An attempt fails after this many seconds of silence.
+_MEBIBYTE = 2**20
+_MODEL_FILES = ("*.json", "*.txt", "*.model")  # A model's configuration and its tokeniser.
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")  # In order of preference.
+
+# What identifies a download in its record: its `commit`, or its `sha256` and `sha1`.
+Facts = dict[str, str]
 
 
-def download(name: str, source: Source, out: Path) -> dict[str, str]:
-    """Gives the commit or the checksums of what arrived."""
-    kind = next(kind for kind in _GETTERS if kind in source)
-    for pause in (*PAUSES, None):
+def download(name: str, source: SourceConfig, out: Path) -> Facts:
+    """Download a `git` or `url` source into the folder `out`, replacing whatever is there."""
+    fetch = _fetch_commit if source.git else _fetch_file
+    try:
+        facts = _with_retries(lambda: fetch(source, out), out)
+    except OSError as error:
+        copy = "your own copy, unpacked" if source.unpack else "your own copy"
+        raise InputError(
+            f"The source {name} could not be downloaded from {source.git or source.url}: {error}\n"
+            f"To use {copy}, set `sources: {{{name}: {{path: FOLDER}}}}`; to go without, `skip` what needs it."
+        ) from error
+    if source.unpack:
+        unpack_all(out)
+    return facts
+
+
+def download_model(model_id: str, out: Path) -> Facts:
+    """Download a Hugging Face model into the folder `out`, replacing whatever is there."""
+    try:
+        return _with_retries(lambda: _fetch_model(model_id, out), out)
+    except OSError as error:
+        raise InputError(
+            f"The model {model_id} could not be downloaded: {error}\n"
+            "To use your own copy, set `model` to its folder; to go without, `skip` what needs it."
+        ) from error
+
+
+def _with_retries(fetch: Callable[[], Facts], out: Path) -> Facts:
+    """Call `fetch` until it raises no OSError, or the attempts run out. Each starts from an empty folder."""
+
+    def attempt() -> Facts:
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir(parents=True)
+        return fetch()
+
+    for pause in PAUSES:
         try:
-            found = _GETTERS[kind](source, out)
-            break
-        except _FAULTS as error:
-            reason = error.stderr.strip() if isinstance(error, subprocess.CalledProcessError) else error
-            if pause is None:
-                own = "`model` to its folder" if kind == "model" else f"`sources: {{{name}: {{path: FOLDER}}}}`"
-                raise InputError(
-                    f"The source {name} could not be downloaded from {source[kind]}: {reason}\n"
-                    f"To use your own copy{', unpacked' * source.get('unpack', False)}, set {own}; "
-                    "to go without, `skip` what needs it."
-                ) from error
-            print(f"{reason}\nTrying again in {pause:g} s.", flush=True)
+            return attempt()
+        except OSError as error:
+            print(f"{error}\nTrying again in {pause:g} s.", flush=True)
             time.sleep(pause)
-    if source.get("unpack"):
-        unpack_all(out)
-    return found
+    return attempt()
 
 
-def _checkout(source: Source, out: Path) -> dict[str, str]:
-    """Only the wanted files of one commit. The commit is the checksum."""
-    stalled = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": str(_TIMEOUT)}
-    for command in (
-        ["init"],
-        ["remote", "add", "origin", source["git"]],
-        ["sparse-checkout", "set", "--no-cone", "--", *source.get("paths", ["/*"])],
-        ["fetch", "--depth", "1", "--filter=blob:none", "origin", source["commit"]],
-        # A link could lead a reader out of the download, so it arrives as a plain file.
-        ["-c", "core.autocrlf=false", "-c", "core.symlinks=false", "checkout", "FETCH_HEAD"],
-    ):
-        environment = stalled | os.environ | {"GIT_TERMINAL_PROMPT": "0"}
-        subprocess.run(["git", *command], cwd=out, env=environment, check=True, capture_output=True, text=True)
+def _fetch_commit(source: SourceConfig, out: Path) -> Facts:
+    """Fetch only the wanted files of one commit. Git checks them against the commit's hash."""
+    assert source.git and source.commit
+    _git(out, "init")
+    _git(out, "remote", "add", "origin", source.git)
+    _git(out, "sparse-checkout", "set", "--no-cone", "--", *(source.paths or ["/*"]))
+    _git(out, "fetch", "--depth", "1", "--filter=blob:none", "origin", source.commit)
+    # A link could lead a reader out of the download, so it arrives as a plain file.
+    _git(out, "-c", "core.autocrlf=false", "-c", "core.symlinks=false", "checkout", "FETCH_HEAD")
     shutil.rmtree(out / ".git")
-    return {"commit": source["commit"]}
+    return {"commit": source.commit}
 
 
-def _file(source: Source, out: Path) -> dict[str, str]:
-    path = out / PurePosixPath(urllib.parse.urlparse(source["url"]).path).name
-    hashes = {kind: hashlib.new(kind) for kind in ("sha256", "sha1")}
-    with urllib.request.urlopen(source["url"], timeout=_TIMEOUT) as response, path.open("wb") as file:
-        size = int(response.headers.get("Content-Length", 0))
-        with progress(size >> 20 or None, "MiB") as bar:
-            while block := response.read(2**20):
-                file.write(block)
-                for one in hashes.values():
-                    one.update(block)
-                bar.update()
-        if file.tell() < size:
-            raise OSError(f"it ended after {file.tell()} of {size} bytes.")
-    found = {kind: one.hexdigest() for kind, one in hashes.items()}
-    for kind, value in found.items():
-        if source.get(kind, value).lower() != value:
-            raise OSError(f"its {kind} is {value}, and should be {source[kind]}.")
-    return found
+def _git(folder: Path, *arguments: str) -> None:
+    """Run git so that it never waits for a password, and gives up on a transfer that has stalled."""
+    timeout = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": str(_TIMEOUT)}
+    environment = timeout | os.environ | {"GIT_TERMINAL_PROMPT": "0"}
+    done = subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise OSError(done.stderr.strip())
 
 
-def _model(source: Source, out: Path) -> dict[str, str]:
-    """Its configuration, its tokeniser and one form of its weights. None of its code."""
+def _fetch_file(source: SourceConfig, out: Path) -> Facts:
+    """Fetch one file, under the name that it has in its URL, and compare it with the checksums that are given."""
+    assert source.url
+    path = out / PurePosixPath(urlparse(source.url).path).name
+    _save_url(source.url, path)
+    checksums = {}
+    for algorithm, expected in {"sha256": source.sha256, "sha1": source.sha1}.items():
+        actual = pooch.file_hash(str(path), algorithm)
+        if expected is not None and expected.lower() != actual:
+            raise OSError(f"its {algorithm} is {actual}, and should be {expected}.")
+        checksums[algorithm] = actual
+    return checksums
+
+
+def _save_url(url: str, path: Path) -> None:
+    with path.open("wb") as file, progress(None, "MiB") as bar:
+
+        def on_response(response: Any, **_: object) -> None:
+            set_total(bar, int(response.headers.get("Content-Length", 0)) // _MEBIBYTE or None)
+            # A file that is shorter than the server announced must raise an error.
+            response.raw.enforce_content_length = True
+            # Some servers label a .tar.gz as gzip-encoded. Decoding it would change the file and its checksums.
+            response.raw.headers.discard("Content-Encoding")
+
+        def on_write(_: int) -> None:
+            bar.update(file.tell() // _MEBIBYTE - bar.n)
+
+        downloader = pooch.HTTPDownloader(
+            chunk_size=_MEBIBYTE,
+            timeout=_TIMEOUT,
+            headers={"Accept-Encoding": "identity"},
+            hooks={"response": on_response},
+        )
+        downloader(url, CallbackIOWrapper(on_write, file, "write"), pooch=None)
+
+
+def _fetch_model(model_id: str, out: Path) -> Facts:
+    """Fetch a model's configuration, its tokeniser and one form of its weights, but none of its code."""
     from huggingface_hub import snapshot_download
 
-    for weights in ("model*.safetensors", "pytorch_model*.bin"):
+    for weights in _WEIGHT_FILES:
         try:
-            folder = Path(snapshot_download(source["model"], allow_patterns=["*.json", "*.txt", "*.model", weights]))
-        except Exception as error:  # the hub's client has several unrelated kinds
+            snapshot = Path(snapshot_download(model_id, allow_patterns=[*_MODEL_FILES, weights]))
+        except Exception as error:  # The hub's client raises errors of several unrelated kinds.
             raise OSError(error) from error
-        if any(folder.glob(weights)):
+        if any(snapshot.glob(weights)):
             break
-    shutil.copytree(folder, out, dirs_exist_ok=True)
-    (out / REVISION).write_text(folder.name)
-    return {"commit": folder.name}
-
-
-_GETTERS = {"git": _checkout, "url": _file, "model": _model}
+    shutil.copytree(snapshot, out, dirs_exist_ok=True)
+    # The hub's cache names each snapshot's folder after its commit.
+    (out / REVISION).write_text(snapshot.name)
+    return {"commit": snapshot.name}

@@ -1,4 +1,4 @@
-"""How far a long job is: a bar at a terminal, and otherwise a line in the log now and then."""
+"""Show how far a long job is: as a bar at a terminal, and otherwise as an occasional line in the log."""
 
 import logging
 import os
@@ -6,22 +6,47 @@ import sys
 
 from tqdm import tqdm
 
-ECHO = "CODEVECS_PROGRESS"  # if set, the seconds between lines, which then reach the terminal as well as the log
+# If this environment variable is set, it gives the seconds between lines, and they reach the terminal as well.
+ECHO = "CODEVECS_PROGRESS"
 LOGGER = logging.getLogger(__name__)
-_KNOWN = "{percentage:.0f}% ({n_fmt} of {total_fmt} {unit}), {elapsed} so far, {remaining} left"
-_UNKNOWN = "{n_fmt} {unit}, {elapsed} so far"
+
+_SECONDS_BETWEEN_LINES = 30
+_LINE_WITH_TOTAL = "{percentage:.0f}% ({n_fmt} of {total_fmt} {unit}), {elapsed} so far, {remaining} left"
+_LINE_WITHOUT_TOTAL = "{n_fmt} {unit}, {elapsed} so far"
 
 
-class _Lines:
+class _LogStream:
+    """A stream for tqdm that logs each update as a line of its own."""
+
     def write(self, text: str) -> None:
         if text.strip():
             LOGGER.info(text.strip())
 
 
 def progress(total: int | None, unit: str, done: int = 0) -> tqdm:
-    """Work that ends within one interval shows nothing."""
+    """A bar that counts from `done` to `total`. Work that ends before the first update is due shows nothing."""
     if sys.stderr.isatty():
         return tqdm(total=total, initial=done, unit=f" {unit}", delay=1, leave=False)
-    seconds = float(os.environ.get(ECHO) or 30)
-    timing = {"mininterval": seconds, "maxinterval": 2 * seconds, "delay": seconds, "miniters": 1}
-    return tqdm(total=total, initial=done, unit=unit, file=_Lines(), bar_format=_KNOWN if total else _UNKNOWN, **timing)
+    seconds = float(os.environ.get(ECHO) or _SECONDS_BETWEEN_LINES)
+    return tqdm(
+        total=total,
+        initial=done,
+        unit=unit,
+        file=_LogStream(),
+        bar_format=_line_format(total),
+        delay=seconds,
+        mininterval=seconds,
+        maxinterval=2 * seconds,
+        miniters=1,
+    )
+
+
+def set_total(bar: tqdm, total: int | None) -> None:
+    """Give a bar its total, when that is learnt only after the work has begun."""
+    bar.total = total
+    if not sys.stderr.isatty():
+        bar.bar_format = _line_format(total)
+
+
+def _line_format(total: int | None) -> str:
+    return _LINE_WITH_TOTAL if total else _LINE_WITHOUT_TOTAL
