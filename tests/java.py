@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 
 def shaped(template, *parts):
+    """A strategy that fills each `%s` of a template from the strategy at its place."""
     return st.tuples(*parts).map(lambda values: template % values)
 
 

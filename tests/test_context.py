@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 
 import pandas as pd
+import py7zr
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,9 +15,11 @@ from codevecs.errors import InputError
 from codevecs.languages import extract as extraction
 from codevecs.languages.extract import extract
 from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.limits import Limits
 from codevecs.languages.members import methods
+from codevecs.languages.output import CHECKSUMS
 from codevecs.languages.tree import MAX_CHARACTERS, MAX_DEPTH, MAX_METHOD_NODES, parse
-from codevecs.languages.triples import Limits, path_triples
+from codevecs.languages.triples import ParsedFile, path_triples
 from plain import context as plain
 
 VALVE = """// Vérifie la pression.
@@ -37,7 +40,7 @@ class Valve {
 
 def paths(code, limits):
     tree = parse(code)
-    table, _ = path_triples([(tree, methods(tree))], limits)
+    table, _ = path_triples([ParsedFile(tree, methods(tree))], limits)
     return [(row["left"], row["path"], row["right"]) for row in table.to_pylist()]
 
 
@@ -130,6 +133,10 @@ def test_shards_processes_and_archives_change_nothing(tmp_path, monkeypatch):
         archive = tmp_path / shutil.make_archive(str(tmp_path / "all"), form, tmp_path / "a" / "src")
         extract(archive, tmp_path / "b" / "out", limits)
         assert read(tmp_path / "b" / "out") == whole
+    with py7zr.SevenZipFile(tmp_path / "all.7z", "w") as archive:
+        archive.writeall(tmp_path / "a" / "src", "src")
+    extract(tmp_path / "all.7z", tmp_path / "b" / "out", limits)
+    assert read(tmp_path / "b" / "out") == whole
 
 
 def test_a_project_without_java_is_refused_and_earlier_output_kept(tmp_path):
@@ -138,6 +145,84 @@ def test_a_project_without_java_is_refused_and_earlier_output_kept(tmp_path):
     with pytest.raises(InputError, match="holds no Java code"):
         extract(tmp_path / "empty", tmp_path / "out", Limits())
     assert read(tmp_path / "out") == before
+
+
+def contents(folder):
+    """Every path below a folder, with its bytes if it is a file."""
+    return {path: path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+@pytest.mark.parametrize("earlier", ["none", "with checksums", "without checksums"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "tokens.txt",
+        "problems.csv",
+        "triples/paths-00000.parquet",
+        "triples/links-00007.parquet",
+        "methods/paths-00000.parquet",
+        "methods/paths-mine.parquet",
+    ],
+)
+def test_the_users_own_file_stops_an_extraction_before_it_starts(tmp_path, monkeypatch, name, earlier):
+    write(tmp_path / "A.java", "class A { void f() {} }")
+    if earlier != "none":
+        extract(tmp_path, tmp_path, Limits())
+    if earlier == "without checksums":
+        (tmp_path / CHECKSUMS).unlink()
+    write(tmp_path / name, "my own notes\n")
+    before = contents(tmp_path)
+    monkeypatch.setattr(extraction, "source_files", lambda source: pytest.fail("The work began."))
+    with pytest.raises(InputError, match=f"{name} would be lost"):
+        extract(tmp_path, tmp_path, Limits())
+    assert contents(tmp_path) == before
+
+
+def test_an_edited_output_is_the_users_own(tmp_path):
+    text, _, _ = run(tmp_path, {"Valve.java": VALVE % ""})
+    write(tmp_path / "out" / "tokens.txt", text + "one more line\n")
+    with pytest.raises(InputError, match=r"tokens\.txt would be lost"):
+        extract(tmp_path / "src", tmp_path / "out", Limits())
+
+
+def test_a_file_in_place_of_a_folder_and_a_table_of_other_columns_are_refused(tmp_path):
+    write(tmp_path / "A.java", "class A {}")
+    write(tmp_path / "a" / "methods", "mine")
+    with pytest.raises(InputError, match="methods is in the way"):
+        extract(tmp_path, tmp_path / "a", Limits())
+    (tmp_path / "b" / "triples").mkdir(parents=True)
+    pd.DataFrame({"mine": [1]}).to_parquet(tmp_path / "b" / "triples" / "paths-00000.parquet")
+    with pytest.raises(InputError, match="parquet would be lost"):
+        extract(tmp_path, tmp_path / "b", Limits())
+
+
+@pytest.mark.parametrize("has_checksums", [True, False])
+@pytest.mark.parametrize("code", [VALVE % "", "enum A { B }"], ids=["methods", "no methods"])
+def test_an_earlier_extraction_is_replaced_and_unrelated_files_stay(tmp_path, code, has_checksums):
+    run(tmp_path, {"A.java": code})
+    out = tmp_path / "out"
+    if not has_checksums:
+        (out / CHECKSUMS).unlink()
+    unrelated = [out / "notes.txt", out / "triples" / "notes.txt"]
+    for path in unrelated:
+        write(path, "mine")
+    write(tmp_path / "src" / "A.java", "class Other {}")
+    extract(tmp_path / "src", out, Limits())
+    assert (out / "tokens.txt").read_text() == "class other\n"
+    assert [path.read_text() for path in unrelated] == ["mine", "mine"]
+
+
+def test_a_failed_extraction_removes_only_the_folders_that_it_made(tmp_path):
+    (tmp_path / "empty").mkdir()
+    for out in ("empty", "empty/new/out"):
+        with pytest.raises(InputError, match="holds no Java code"):
+            extract(tmp_path / "empty", tmp_path / out, Limits())
+        assert list(contents(tmp_path)) == [tmp_path / "empty"]
 
 
 def test_a_project_without_methods_has_tokens(tmp_path):

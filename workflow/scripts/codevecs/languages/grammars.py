@@ -4,66 +4,99 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 import tree_sitter_cpp
 import tree_sitter_java
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
+# The language of a Java method or constructor that comes without its class, as a dataset's row may.
+JAVA_MEMBER = "java_member"
 
-class Role(IntEnum):
-    DROPPED = 0
-    OPERATOR = 1
-    KEPT = 2
+# A symbol is an operator only in these nodes. Elsewhere, `<` may open type arguments and `=` an initialiser.
+OPERATIONS = frozenset(
+    {"binary_expression", "unary_expression", "update_expression", "assignment_expression", "pointer_expression"}
+)
 
-
-_TEXT = {
-    *("line_comment", "block_comment", "string_literal", "character_literal"),
-    *("comment", "raw_string_literal", "char_literal", "system_lib_string", "preproc_arg"),
+_PACKAGES = {"cpp": tree_sitter_cpp, "python": tree_sitter_python}
+_COMMENTS = {"comment", "line_comment", "block_comment"}
+_LITERAL_TEXT = {
+    "string_literal",
+    "raw_string_literal",
+    "character_literal",
+    "char_literal",
+    "system_lib_string",
+    "preproc_arg",
 }
-_SYMBOLS = {"asterisk", "variadic_declarator", "lambda_default_capture"}
+# The grammars give these a name, though they are only punctuation.
+_NAMED_SYMBOLS = {"asterisk", "variadic_declarator", "lambda_default_capture"}
+_WITHOUT_TOKENS = _COMMENTS | _LITERAL_TEXT | _NAMED_SYMBOLS
 _OPERATOR = re.compile(r"[-+*/%&|^!~<>=]+")
 _KEYWORD = re.compile(r"[@#]?[A-Za-z_][\w-]*")
-# Only in these is a symbol an operator: `<` also opens type arguments, and `=` an initialiser.
-OPERATIONS = frozenset(f"{kind}_expression" for kind in ("binary", "unary", "update", "assignment", "pointer"))
-_ERROR_KIND = 65535
+_ERROR_KIND_ID = 65535  # Tree-sitter's id for a syntax error, which no grammar lists.
 
-# A dataset row may be a method or constructor without its class.
-JAVA_MEMBER = "java_member"
+
+class Role(IntEnum):
+    """What becomes of a node when its tree is pruned."""
+
+    DROPPED = 0
+    OPERATOR = 1  # It is dropped, but its symbol joins its parent's label, as in `binary_expression:+`.
+    KEPT = 2
 
 
 @dataclass(frozen=True)
 class Grammar:
     language: Language
     parser: Parser
+    # The role and the label of each kind of node, by its id. They are plain tuples, which unpack fastest.
     kinds: dict[int, tuple[Role, str]]
 
 
-def _meaning(name: str, named: bool) -> tuple[Role, str]:
-    if named:
-        return (Role.DROPPED if name in _TEXT or name in _SYMBOLS else Role.KEPT), name
-    if _KEYWORD.fullmatch(name):
-        return Role.KEPT, "keyword"
-    return (Role.OPERATOR if _OPERATOR.fullmatch(name) else Role.DROPPED), name
+class ConcreteTree(NamedTuple):
+    """A syntax tree as tree-sitter gives it, with its punctuation and comments."""
+
+    source: bytes  # The bytes that were parsed. A node's `start_byte` and `end_byte` point into them.
+    root: Node
 
 
 @cache
 def grammar(name: str) -> Grammar:
-    language = Language({"cpp": tree_sitter_cpp, "python": tree_sitter_python}.get(name, tree_sitter_java).language())
+    """The grammar of "cpp", which also reads C, of "python", or otherwise of Java."""
+    language = Language(_PACKAGES.get(name, tree_sitter_java).language())
     kinds = {
-        kind: _meaning(language.node_kind_for_id(kind) or "", language.node_kind_is_named(kind))
-        for kind in range(language.node_kind_count)
+        kind_id: _role_and_label(language.node_kind_for_id(kind_id) or "", language.node_kind_is_named(kind_id))
+        for kind_id in range(language.node_kind_count)
     }
-    return Grammar(language, Parser(language), kinds | {_ERROR_KIND: (Role.KEPT, "ERROR")})
+    kinds[_ERROR_KIND_ID] = (Role.KEPT, "ERROR")
+    return Grammar(language, Parser(language), kinds)
 
 
-def concrete_tree(code: str, language: str) -> tuple[bytes, Node]:
-    """The bytes that were parsed, and the root of the unpruned tree."""
-    if language != JAVA_MEMBER:
-        source = code.encode(errors="replace")
-        return source, grammar(language).parser.parse(source).root_node
-    source = b"class W {" + code.encode(errors="replace") + b"\n}"
-    root = grammar(language).parser.parse(source).root_node
-    body = root.children[0].child_by_field_name("body")
-    # An unbalanced brace ends the wrapper early or breaks it; the row is then read without one.
-    return (source, body) if body and root.child_count == 1 else concrete_tree(code, "java")
+def _role_and_label(kind: str, is_named: bool) -> tuple[Role, str]:
+    """A named kind is a rule of the grammar, such as `if_statement`. Any other is fixed text, such as `if` or `+`."""
+    if kind in _WITHOUT_TOKENS and is_named:
+        return Role.DROPPED, kind
+    if is_named:
+        return Role.KEPT, kind
+    if _KEYWORD.fullmatch(kind):
+        return Role.KEPT, "keyword"
+    if _OPERATOR.fullmatch(kind):
+        return Role.OPERATOR, kind
+    return Role.DROPPED, kind
+
+
+def concrete_tree(code: str, language: str) -> ConcreteTree:
+    if language == JAVA_MEMBER:
+        return _member_tree(code)
+    source = code.encode(errors="replace")
+    return ConcreteTree(source, grammar(language).parser.parse(source).root_node)
+
+
+def _member_tree(code: str) -> ConcreteTree:
+    """Parse a member inside a made-up class. The root is that class's body, so the class adds no token."""
+    wrapped = concrete_tree("class W {" + code + "\n}", "java")
+    body = wrapped.root.children[0].child_by_field_name("body")
+    if body and wrapped.root.child_count == 1:
+        return ConcreteTree(wrapped.source, body)
+    # An unbalanced brace has ended the class early or broken it, so the code is parsed as it stands.
+    return concrete_tree(code, "java")

@@ -5,21 +5,37 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-SELF, STRING = "%self%", "%string%"
-_CUT = re.compile(r"_+|(?<=[^A-Z])(?=[A-Z0-9])|(?=[A-Z][a-z])")
+SELF = "%self%"  # Stands for a method's own name inside its body.
+STRING = "%string%"  # Stands for any string or character literal.
+
+_WORD_BOUNDARY = re.compile(
+    r"""
+    _+                          # at underscores,
+    | (?<=[^A-Z])(?=[A-Z0-9])   # before a capital or a digit that does not follow a capital,
+    | (?=[A-Z][a-z])            # and before a capital that starts a lower-case word
+    """,
+    re.VERBOSE,
+)
 _DROPPED = {"comment", "line_comment", "block_comment", "preproc_arg", "line_continuation"}
 _STRINGS = {"string", "string_literal", "raw_string_literal", "character_literal", "char_literal", "system_lib_string"}
 
 
 @lru_cache(2**18)
 def split_name(name: str) -> tuple[str, ...]:
-    """As Allamanis et al. do: `parseXMLFile` is parse xml file, `toUTF8` is to utf8, and `sha256` is sha 2 5 6."""
-    return tuple(" ".join(_CUT.split(name)).lower().split())
+    """Cut an identifier into lower-case words, as Allamanis et al. do.
+
+    `parseXMLFile` gives parse xml file, `toUTF8` gives to utf8, and `sha256` gives sha 2 5 6.
+    """
+    return tuple(" ".join(_WORD_BOUNDARY.split(name)).lower().split())
 
 
 def subtokens(source: bytes, root: Node, own_name: str = "") -> list[str]:
-    """An identifier spelled `own_name` becomes SELF. A string becomes STRING, so it cannot hold that name either."""
+    """The subtokens below a node of a concrete tree, without comments.
+
+    A token spelled `own_name` becomes SELF and every string becomes STRING, so a body never gives its name away.
+    """
     found: list[str] = []
+    # The walk uses a cursor and not recursion, because real code has trees that are thousands of levels deep.
     cursor = root.walk()
     while True:
         node: Node = cursor.node  # type: ignore[assignment]
@@ -32,8 +48,10 @@ def subtokens(source: bytes, root: Node, own_name: str = "") -> list[str]:
             text = source[node.start_byte : node.end_byte].decode("utf-8", "replace")
             if text and text == own_name:
                 found.append(SELF)
+            elif kind.endswith("identifier"):
+                found += split_name(text)
             else:
-                found += split_name(text) if kind.endswith("identifier") else text.lower().split()
+                found += text.lower().split()
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return found

@@ -1,4 +1,4 @@
-"""The syntax tree pruned to its tokens. Its leaves are the project's one tokeniser."""
+"""The syntax tree, pruned to its tokens. The corpus and the datasets both take their tokens from its leaves."""
 
 from dataclasses import dataclass
 
@@ -7,26 +7,30 @@ from tree_sitter import Node
 from codevecs.languages.grammars import OPERATIONS, Role, concrete_tree, grammar
 
 METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
+# The label of the identifier that names a method in its declaration.
 METHOD_NAME = "method_name"
-_PREFIXES = "@#+- \t"  # punctuation that a grammar joins to a token: `@interface`, `# define`, `-1`
 
-# Above what real code has. Past them, code is skipped and listed.
+# These limits are above what real code has. Code that is past one of them is skipped, and listed as a problem.
 MAX_CHARACTERS = 10_000_000
 MAX_DEPTH = 20_000
 MAX_METHOD_NODES = 200_000
 
+# Punctuation that a grammar joins to the front of a token, as in `@interface`, `# define` and `-1`.
+_PREFIXES = "@#+- \t"
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
-    """Nodes in pre-order. The subtree of node `n` is `range(n, ends[n])`; node 0 is the root."""
+    """A tree as three lists with an entry for each node, in pre-order. Node 0 is the root."""
 
-    labels: list[str]
-    ends: list[int]
-    spellings: list[str]  # a leaf's text in its original case; "" for an inner node
-    problem: str | None = None  # where the first syntax error is, or why the tree was left empty
+    labels: list[str]  # The kind of each node, such as `if_statement`.
+    ends: list[int]  # The subtree of node `n` is `range(n, ends[n])`.
+    spellings: list[str]  # A leaf's text in its original case, and "" for an inner node.
+    problem: str | None = None  # Where the first syntax error is, or why the tree was left empty.
 
     def children(self, node: int) -> list[int]:
-        found, child = [], node + 1
+        found = []
+        child = node + 1
         while child < self.ends[node]:
             found.append(child)
             child = self.ends[child]
@@ -37,64 +41,91 @@ class Tree:
         return list(filter(None, self.spellings))
 
     def tokens(self) -> list[str]:
+        """The tokens in lower case."""
         return list(map(str.lower, filter(None, self.spellings)))
 
 
 def parse(code: str, language: str = "java", lines: set[int] | None = None) -> Tree:
-    """Parse `code`. If `lines` is given, the numbers of the lines that hold a token are added to it."""
+    """Parse `code`, and drop its comments, strings and punctuation.
+
+    If `lines` is given, the numbers of the lines that hold a token are added to it, counted from 0.
+    """
     if len(code) > MAX_CHARACTERS:
         return _skipped(f"over {MAX_CHARACTERS:,} characters")
     source, root = concrete_tree(code, language)
-    kinds = grammar(language).kinds
-    labels, ends, spellings, open_nodes = [root.type], [1], [""], [0]
+    tree = _prune(source, root, grammar(language).kinds, lines)
+    if _has_oversized_method(tree):
+        return _skipped(f"a method has over {MAX_METHOD_NODES:,} nodes")
+    return tree
+
+
+def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines: set[int] | None) -> Tree:
+    """Walk the concrete tree, and keep the nodes that hold a token.
+
+    Most of an extraction's time is spent in this loop, so it calls no helper and keeps what it needs in local names.
+    It does not recurse, because real code has trees that are thousands of levels deep.
+    """
+    labels = [root.type]
+    ends = [1]
+    spellings = [""]
     cursor = root.walk()
-    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
-    kept, operator = Role.KEPT, Role.OPERATOR
-    if not down():
-        open_nodes.clear()
-    # No recursion: real code has trees that are thousands of levels deep.
-    while open_nodes:
+    go_down = cursor.goto_first_child
+    go_right = cursor.goto_next_sibling
+    go_up = cursor.goto_parent
+    kept = Role.KEPT
+    operator = Role.OPERATOR
+
+    # The nodes of the pruned tree that lead from its root to the cursor. Their ends are not known yet.
+    ancestors = [0] if go_down() else []
+    while ancestors:
         node: Node = cursor.node  # type: ignore[assignment]
         role, label = kinds[node.kind_id]
         if role is kept:
-            if label != "identifier" and down():
-                if len(open_nodes) > MAX_DEPTH:
+            # An identifier is the commonest node and is always a leaf, so the cursor need not try to enter it.
+            if label != "identifier" and go_down():
+                if len(ancestors) > MAX_DEPTH:
                     return _skipped(f"nested over {MAX_DEPTH:,} deep")
-                open_nodes.append(len(labels))
+                ancestors.append(len(labels))
                 labels.append(label)
                 ends.append(0)
                 spellings.append("")
                 continue
             text = source[node.start_byte : node.end_byte].decode("utf-8", "replace").lstrip(_PREFIXES)
-            # The parser invents empty nodes to mend errors, and wraps stray characters in ERROR.
+            # The parser invents empty nodes to mend errors, and wraps stray characters in ERROR. Neither is a token.
             if text and label != "ERROR":
-                is_name = label == "identifier" and labels[open_nodes[-1]] in METHODS
-                labels.append(METHOD_NAME if is_name else label)
+                is_method_name = label == "identifier" and labels[ancestors[-1]] in METHODS
+                labels.append(METHOD_NAME if is_method_name else label)
                 ends.append(len(labels))
                 spellings.append(text)
                 if lines is not None:
                     lines.add(node.start_point[0])
-        elif role is operator and labels[open_nodes[-1]] in OPERATIONS:
-            labels[open_nodes[-1]] += ":" + label
-        while open_nodes and not right():
-            up()
-            closed = open_nodes.pop()
-            if closed and closed == len(labels) - 1:  # it holds no token
-                del labels[closed], ends[closed], spellings[closed]
+        elif role is operator and labels[ancestors[-1]] in OPERATIONS:
+            labels[ancestors[-1]] += ":" + label
+
+        # Move to the next sibling. Where there is none, the parent is complete, and its own sibling is next.
+        while ancestors and not go_right():
+            go_up()
+            parent = ancestors.pop()
+            if parent != 0 and parent == len(labels) - 1:
+                # Nothing below it was kept, so it holds no token.
+                del labels[parent], ends[parent], spellings[parent]
             else:
-                ends[closed] = len(labels)
-    if len(labels) > MAX_METHOD_NODES and any(
-        label in METHODS and ends[start] - start > MAX_METHOD_NODES for start, label in enumerate(labels)
-    ):
-        return _skipped(f"a method has over {MAX_METHOD_NODES:,} nodes")
+                ends[parent] = len(labels)
     return Tree(labels, ends, spellings, _first_error(root))
 
 
+def _has_oversized_method(tree: Tree) -> bool:
+    if len(tree.labels) <= MAX_METHOD_NODES:
+        return False
+    return any(label in METHODS and tree.ends[node] - node > MAX_METHOD_NODES for node, label in enumerate(tree.labels))
+
+
 def _skipped(reason: str) -> Tree:
-    return Tree(["program"], [1], [""], f"skipped: {reason}")
+    return Tree(labels=["program"], ends=[1], spellings=[""], problem=f"skipped: {reason}")
 
 
 def _first_error(node: Node) -> str | None:
+    """Follow the first broken child down to the smallest node that holds the error, and name its line."""
     if not node.has_error:
         return None
     while broken := next((child for child in node.children if child.has_error), None):
