@@ -6,14 +6,17 @@ from random import Random
 NOUNS = ("orders", "users", "prices", "scores", "events", "tickets", "weights", "levels")
 VARIABLES = ("result", "total", "answer", "value", "best", "found", "acc", "out", "ret", "res", "tmp", "cur")
 COUNTERS = ("i", "j", "k", "n", "index", "pos", "step", "at", "row", "idx", "p", "q")
+# Statements that say nothing about what a function does.
 _FILLERS = ("size = size + 0;", "limit = limit * 1;", "if (size < 0) { return 0; }", "limit = limit - 0;")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    verb: str
-    comment: str
-    step: str  # the loop's body, over `{item}` and `{result}`
+    """One thing that a function can do to an array."""
+
+    verb: str  # The first word of the function's name.
+    comment: str  # A template with the field `{noun}`.
+    step: str  # The loop's body, as a template with the fields `{item}` and `{result}`.
 
 
 RECIPES = (
@@ -27,9 +30,17 @@ RECIPES = (
 
 
 def function(rng: Random, recipe: Recipe, noun: str = "", style: int | None = None, extra: str = "") -> str:
-    """An author's `style` fixes the names of the variables. `extra` is one more statement."""
+    """A function that applies a recipe to the array `noun`, whose name is drawn at random if it is not given.
+
+    An author's `style` fixes the names of the variables. `extra` is one more statement, which follows the loop.
+    """
     noun = noun or rng.choice(NOUNS)
-    result, counter = (rng.choice(names) if style is None else names[style] for names in (VARIABLES, COUNTERS))
+    if style is None:
+        result = rng.choice(VARIABLES)
+        counter = rng.choice(COUNTERS)
+    else:
+        result = VARIABLES[style]
+        counter = COUNTERS[style]
     lines = [
         f"int {result} = {rng.randrange(1000)};",
         *rng.sample(_FILLERS, rng.randrange(2)),
@@ -44,6 +55,7 @@ def function(rng: Random, recipe: Recipe, noun: str = "", style: int | None = No
 
 
 def any_function(rng: Random, style: int | None = None, extra: str = "") -> str:
+    """A function of a recipe that is drawn at random."""
     return function(rng, rng.choice(RECIPES), style=style, extra=extra)
 
 
