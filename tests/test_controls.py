@@ -4,14 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from codevecs.protocols.controls import ids
-from codevecs.protocols.controls.empty_blocks import has_empty_block
 from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.encode import encode
 from codevecs.datasets.pairs import pair_dataset
+from codevecs.datasets.view import encode
+from codevecs.datasets.views.bag import Bag
+from codevecs.datasets.views.statements import Statements
 from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.metrics.f1 import F1
+from codevecs.protocols.controls.empty_blocks import has_empty_block
+from codevecs.protocols.controls.ids import Ids
+from codevecs.tasks.defects import Defects
 from codevecs.tasks.task import Trial
-from codevecs.tasks.defects import compose
 
 IDF = 1 + np.log(3 / 2)
 
@@ -19,12 +22,14 @@ IDF = 1 + np.log(3 / 2)
 def ids_score(split_by):
     """Clones are those whose ids agree modulo 5."""
     first, second = np.random.default_rng(0).integers(100, size=(2, 3000))
-    pairs = pd.DataFrame({"id1": first, "id2": second, "label": (first % 5 == second % 5) * 1}).query("id1 != id2")
+    pairs = pd.DataFrame({"id1": first, "id2": second, "label": (first % 5 == second % 5).astype(int)}).query(
+        "id1 != id2"
+    )
     code = {key: f"void f{key}() {{}}" for key in range(100)}
-    dataset = pair_dataset(pairs, code, JAVA_MEMBER, {"seed": 1, "split_by": split_by}, {})
-    data, _ = encode(dataset, "statements", {"max_statements": 0, "min_count": 1, "max_vocabulary": 0})
-    trial = Trial(data, np.empty(0), {}, "f1", 1)
-    return trial.score(ids.run(trial).predictions)
+    dataset = pair_dataset(pairs, code, JAVA_MEMBER, split_by, seed=1, facts={})
+    data, _ = encode(dataset, Statements())
+    trial = Trial(data, np.empty(0), F1(), seed=1)
+    return trial.metric.score(Ids().run(trial).predictions)
 
 
 def test_ids_solve_a_split_by_pair_and_not_one_by_function():
@@ -52,6 +57,7 @@ def test_empty_blocks(body, expected):
 def test_compositions(composition, expected):
     """`int` is 1 and in both training files; `a` is 10 and in one. The test file counts for nothing."""
     rows = pd.DataFrame({"id": list("xyz"), "code": ["int a; int", "int", "a"], "split": ["train", "train", "test"]})
-    data, _ = encode(Dataset.of_programs(rows, "java", {}), "bag", {})
+    data, _ = encode(Dataset.of_programs(rows, "java", {}), Bag())
     vectors = data.vocabulary["token"].map({"int": 1, "a": 10}).fillna(0).to_numpy()[:, None]
-    assert compose(Trial(data, vectors, {"composition": composition}, "f1", 1))[0, 0] == pytest.approx(expected)
+    composed = Defects(composition=composition).compose(Trial(data, vectors, F1(), seed=1))
+    assert composed[0, 0] == pytest.approx(expected)

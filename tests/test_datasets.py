@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import zipfile
 from collections import Counter
 
 import numpy as np
@@ -12,20 +13,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import java
-from codevecs.datasets.dataset import Dataset, split_groups
-from codevecs.datasets.encode import encode
+from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.leakage import leakage
-from codevecs.datasets.pairs import read_pairs
-from codevecs.datasets.readers import bigclonebench, class_folders, code_jam, deepcom, ojclone, promise
+from codevecs.datasets.pickled_tables import read_pairs
+from codevecs.datasets.reader import READERS
+from codevecs.datasets.readers.promise import read_labels
+from codevecs.datasets.splits import Shares, split_groups
+from codevecs.datasets.view import encode
 from codevecs.datasets.views.statements import split_statements
-from codevecs.datasets.views.traversal import traverse
-from codevecs.datasets.vocabulary import marker, number
+from codevecs.datasets.views.traversal import Traversal, traverse
+from codevecs.datasets.vocabulary import marker, number_symbols
 from codevecs.errors import InputError
-from codevecs.sample.astnn_pairs import write_pairs
 from codevecs.languages.grammars import JAVA_MEMBER
 from codevecs.languages.tree import parse
+from codevecs.sample.astnn_pairs import write_pairs
 
-BY_PAIR = {"seed": 1, "split_by": "pair"}
+
+def read(reader, files, **options):
+    """Without the check on a dataset's size, so that a few examples are enough."""
+    return READERS.create(reader, {option: str(path) for option, path in files.items()} | options).read(files)
 
 
 def write(folder, files):
@@ -37,8 +43,8 @@ def write(folder, files):
 
 @given(st.permutations([group for group in range(20) for _ in range(group % 3 + 1)]), st.integers(0, 9))
 def test_a_group_stays_on_one_side_whatever_the_order(groups, seed):
-    sides = set(zip(groups, split_groups(groups, (3, 1, 1), seed), strict=True))
-    assert sides == set(enumerate(split_groups(list(range(20)), (3, 1, 1), seed)))
+    sides = set(zip(groups, split_groups(groups, Shares(3, 1, 1), seed), strict=True))
+    assert sides == set(enumerate(split_groups(list(range(20)), Shares(3, 1, 1), seed)))
     assert Counter(side for _, side in sides) == {"train": 12, "validation": 4, "test": 4}
 
 
@@ -61,38 +67,64 @@ def test_a_pickle_cannot_run_code(tmp_path):
 def test_bigclonebench_drops_contradictions_and_missing_functions(tmp_path):
     write(tmp_path, {f"{key}.java": f"class Wrapper {{ int f{key}() {{}} }}" for key in (1, 2, 3)})
     write_pairs(tmp_path / "pairs.pkl", [(1, 2, 5), (2, 1, 0), (1, 3, 4), (2, 3, 0), (3, 9, 1)])
-    dataset = bigclonebench.read({"pairs": tmp_path / "pairs.pkl", "functions": tmp_path}, BY_PAIR)
+    dataset = read("bigclonebench", {"pairs": tmp_path / "pairs.pkl", "functions": tmp_path})
     columns = ["group", "other_group", "label", "clone_type"]
     assert dataset.examples[columns].to_numpy().tolist() == [["1", "3", 1, 4], ["2", "3", 0, 0]]
     assert dataset.programs["code"][dataset.examples["other"][0]].strip() == "int f3() {}"
 
 
+def test_bigclonebench_takes_the_functions_that_it_lacks_from_a_zip(tmp_path):
+    write(tmp_path, {"1.java": "class Wrapper {int own() {}}"})
+    write_pairs(tmp_path / "pairs.pkl", [(1, 2, 5)])
+    with zipfile.ZipFile(tmp_path / "more.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("functions", "FUNCTION_ID:1\r\nint one() {}\r\nFUNCTION_ID: 2\r\nint two() {}")
+    files = {"pairs": tmp_path / "pairs.pkl", "functions": tmp_path, "more_functions": tmp_path / "more.zip"}
+    assert read("bigclonebench", files).programs["code"].tolist() == ["int own() {}", "int two() {}"]
+    (tmp_path / "more.zip").write_bytes((tmp_path / "more.zip").read_bytes()[:40])
+    with pytest.raises(InputError, match=r"more\.zip cannot be read"):
+        read("bigclonebench", files)
+
+
 def test_ojclone_pairs_are_clones_exactly_within_a_class(sources):
     files = {"pairs": sources / "programs" / "oj_clone_ids.pkl", "folder": sources / "programs" / "poj"}
-    options = {"seed": 1, "split_by": "function", "blocks": list(range(0, 6000, 1000))}
-    examples = ojclone.read(files, options).examples
+    examples = read("ojclone", files, split_by="function", blocks=list(range(0, 6000, 1000))).examples
     classes = [examples[side].str.split("/").str[0] for side in ("group", "other_group")]
     assert ((classes[0] == classes[1]) == examples["label"]).all()
     assert examples.melt("split", ["program", "other"]).groupby("value")["split"].nunique().max() == 1
     with pytest.raises(InputError, match="`blocks` does not fit"):
-        ojclone.read(files, options | {"blocks": [0, 2000]})
+        read("ojclone", files, split_by="function", blocks=[0, 2000])
+
+
+@pytest.mark.parametrize(
+    ("reader", "options", "message"),
+    [
+        ("ojclone", {"pairs": "a"}, "give exactly one of folder, programs"),
+        ("ojclone", {"pairs": "a", "programs": "b", "folder": "c", "blocks": [0]}, "give exactly one of"),
+        ("ojclone", {"pairs": "a", "folder": "c"}, "`folder` needs `blocks`"),
+        ("code_jam", {"folder": "a", "programs": 1}, "programs: 1 should be greater than or equal to 2"),
+        ("examples", {"task": "naming", "path": "a"}, "Use the reader `method_names`"),
+        ("examples", {"task": "clones", "path": "a", "columns": {"lable": "b"}}, "Did you mean 'label'"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(reader, options, message):
+    with pytest.raises(InputError, match=message):
+        READERS.create(reader, options)
 
 
 def test_copies_of_a_program_are_dropped(tmp_path):
     write(tmp_path, {"a/1.c": "int a;", "a/2.c": "int a;", "a/.DS_Store": "x", "None/1.c": "int b;"})
-    examples = class_folders.read({"folder": tmp_path}, {"seed": 1, "language": "cpp"}).examples
+    examples = read("class_folders", {"folder": tmp_path}).examples
     assert examples[["id", "label"]].to_numpy().tolist() == [["None/1.c", "None"], ["a/1.c", "a"]]
 
 
 def test_code_jam_takes_last_submissions_of_authors_with_enough(tmp_path):
     names = ["a_b_1_9_1", "a_b_1_10_1", "a_b_1_3_2", "c_1_4_1", "c_1_5_2", "few_1_6_1", "Anomalous/few_1_7_2"]
     write(tmp_path, {f"{name}.java": "int x;" * 30 for name in names} | {"few_1_8_3.java": "int x;" + " " * 200})
-    options = {"seed": 1, "authors": 2, "programs": 2, "validation": False}
-    examples = code_jam.read({"folder": tmp_path}, options).examples
+    examples = read("code_jam", {"folder": tmp_path}, authors=2, programs=2).examples
     assert set(examples["id"].str.removesuffix(".java")) == set(names[1:5])
     assert examples.loc[examples["split"] == "test", "label"].tolist() == ["a_b", "c"]
     with pytest.raises(InputError, match="has 2 authors"):
-        code_jam.read({"folder": tmp_path}, options | {"authors": 3})
+        read("code_jam", {"folder": tmp_path}, authors=3, programs=2)
 
 
 def test_deepcom_filters(tmp_path):
@@ -106,12 +138,8 @@ def test_deepcom_filters(tmp_path):
         ("void b() { c(); }", "Deprecated."),
     ]
     write(tmp_path, {"all.json": "\r\n\r\n".join(json.dumps({"code": code, "nl": nl}) for code, nl in rows)})
-    kept, distinct = (
-        deepcom.read({"folder": tmp_path}, {"seed": 1, "duplicates": mode, "split": "random", "held_out": 0})
-        .examples["label"]
-        .tolist()
-        for mode in ("keep", "drop")
-    )
+    kept = read("deepcom", {"folder": tmp_path}, duplicates="keep").examples["label"].tolist()
+    distinct = read("deepcom", {"folder": tmp_path}, duplicates="drop").examples["label"].tolist()
     assert kept == ["adds one item .", "adds it again", "bumps , then gets ."]
     assert distinct == kept[::2]
 
@@ -128,12 +156,12 @@ def test_deepcom_filters(tmp_path):
 def test_promise_tables_as_people_save_them(tmp_path, text):
     (tmp_path / "t.csv").write_bytes(text.encode())
     expected = {"name": ["p.A", "p.B"], "metric_loc": [15, 5], "label": [1, 0]}
-    assert promise.read_labels(tmp_path / "t.csv").to_dict("list") == expected
+    assert read_labels(tmp_path / "t.csv").to_dict("list") == expected
 
 
 def test_a_bad_promise_row_is_named(tmp_path):
     with pytest.raises(InputError, match=r"t\.csv, line 3"):
-        promise.read_labels(write(tmp_path, {"t.csv": "name,bug\np.A,1\np.B,yes\n"}) / "t.csv")
+        read_labels(write(tmp_path, {"t.csv": "name,bug\np.A,1\np.B,yes\n"}) / "t.csv")
 
 
 def test_promise_prefers_main_sources_and_reports_the_unmatched(tmp_path):
@@ -146,13 +174,13 @@ def test_promise_prefers_main_sources_and_reports_the_unmatched(tmp_path):
         for split in ("train", "test")
         for kind, name in (("labels", "t.csv"), ("code", ""))
     }
-    dataset = promise.read(files, {})
+    dataset = read("promise", files)
     assert (dataset.programs["code"].tolist(), dataset.facts["test_without_file"]) == (["main", "main"], ["p.B"])
 
 
 def test_a_vocabulary_comes_from_training_rows_and_keeps_the_commonest_spelling():
     rows = [["List", "list", "List", "<if>", "<if>", "rare"], ["unseen", "unseen", "LIST"], []]
-    ids, vocabulary = number(rows, np.array([1, 0, 1]), min_count=2)
+    ids, vocabulary = number_symbols(rows, np.array([1, 0, 1]), min_count=2)
     assert vocabulary[["token", "spelling", "count"]][4:].to_numpy().tolist() == [["list", "List", 3], ["<if>", "", 2]]
     assert [ids[row].tolist() for row in range(3)] == [[4, 4, 4, 5, 5, 1], [1, 1, 4], [1]]
 
@@ -201,10 +229,8 @@ def dataset_of(train, test):
 
 
 def test_an_unknown_leaf_becomes_its_type_and_a_broken_row_stays():
-    settings = {"min_count": 2, "max_vocabulary": 0, "max_tokens": 0, "max_words": 0}
-    encoded, broken = encode(
-        dataset_of(["void f() {}", "void g() {}"], ["void h() {}", "void ("]), "traversal", settings
-    )
+    dataset = dataset_of(["void f() {}", "void g() {}"], ["void h() {}", "void ("])
+    encoded, broken = encode(dataset, Traversal(min_count=2))
     assert "<method_name>" in set(encoded.vocabulary["token"][encoded.arrays["source"][2]])
     assert (broken, len(encoded.arrays["source"])) == ([(3, "syntax error at line 1")], 4)
 

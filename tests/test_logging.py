@@ -2,8 +2,8 @@
 
 import pytest
 
-from codevecs.datasets.logging_calls import clean_methods
-from codevecs.datasets.readers import logged_methods
+from codevecs.datasets.logging_removal import clean_methods
+from codevecs.datasets.readers.logged_methods import LoggedMethods
 from codevecs.languages.grammars import JAVA_MEMBER
 from codevecs.languages.tree import parse
 
@@ -51,5 +51,5 @@ def test_tests_stubs_and_short_methods_are_left_out(tmp_path):
     for name, code in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / f"{name}.java").write_text(code)
-    examples = logged_methods.read({"project": tmp_path}, {"min_lines": 3, "seed": 1}).examples
+    examples = LoggedMethods(project=str(tmp_path), min_lines=3).read({"project": tmp_path}).examples
     assert examples[["id", "label", "group"]].to_numpy().tolist() == [["A.java:9:1", 1, "A.java"]]

@@ -1,50 +1,73 @@
-"""Pairs of method and comment, with the filters of Kang et al. (2019)."""
+"""Make a dataset of methods and their comments, with the filters of Kang et al. (2019)."""
 
 import html
 import re
 from collections.abc import Iterable
+from typing import Annotated, Literal, NamedTuple
 
 import pandas as pd
+from pydantic import Field
 
-from codevecs.datasets.dataset import Dataset, Options, split_groups
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.splits import Shares, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
 from codevecs.languages.members import methods
 from codevecs.languages.tree import Tree, parse
 
-_MAX_PIECES = 100  # of the code, split at spaces
+Duplicates = Annotated[
+    Literal["keep", "drop"], Field(description="Whether a method with the same tokens as an earlier one is kept.")
+]
+
+_MIN_WORDS = 2  # In the first sentence of a comment, not counting punctuation.
+_MAX_PIECES = 100  # In a method's code, when it is cut at white space.
+_HTML_TAG = re.compile(r"<[^<>]*>")
+_SENTENCE_END = re.compile(r"(?<=\.)\s")
+_WORD_OR_MARK = re.compile(r"\w+|[^\w\s]")
+
+
+class CommentedMethod(NamedTuple):
+    id: str
+    code: str
+    comment: str
+    group: str  # Methods of one group go to the same split.
 
 
 def first_sentence(comment: str) -> list[str]:
-    """Its lower-cased words and punctuation, without HTML."""
-    text = html.unescape(re.sub(r"<[^<>]*>", " ", comment))
-    return re.findall(r"\w+|[^\w\s]", re.split(r"(?<=\.)\s", text.strip(), maxsplit=1)[0].lower())
+    """The lower-cased words and punctuation marks of a comment's first sentence, without HTML."""
+    text = html.unescape(_HTML_TAG.sub(" ", comment)).strip()
+    sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
+    return _WORD_OR_MARK.findall(sentence.lower())
+
+
+def comment_dataset(candidates: Iterable[CommentedMethod], duplicates: Duplicates, seed: int) -> Dataset:
+    """The candidates that pass the filters, each labelled with the first sentence of its comment."""
+    rows = []
+    listed = 0
+    for method in candidates:
+        listed += 1
+        words = first_sentence(method.comment)
+        if sum(word[0].isalnum() for word in words) < _MIN_WORDS or len(method.code.split()) > _MAX_PIECES:
+            continue
+        tree = parse(method.code, JAVA_MEMBER)
+        if _is_worth_describing(tree):
+            rows.append((method.id, method.code, " ".join(words), " ".join(tree.tokens()), method.group))
+    examples = pd.DataFrame(rows, columns=["id", "code", "label", "tokens", "group"])
+    if duplicates == "drop":
+        examples = examples.drop_duplicates("tokens")
+    splits = split_groups(examples["group"], Shares(train=8, validation=1, test=1), seed)
+    examples = examples.drop(columns="tokens").assign(split=splits)
+    return Dataset.of_programs(examples, JAVA_MEMBER, {"pairs_listed": listed})
 
 
 def _is_worth_describing(tree: Tree) -> bool:
-    """Not a constructor, a test, or a getter or setter of one statement."""
+    """Constructors, tests, and getters and setters of one statement are not."""
     found = methods(tree)
-    if not found or found[0].is_constructor:
+    if not found:
         return False
-    name = found[0].name
-    bodies = [child for child in tree.children(found[0].node) if tree.labels[child] == "block"]
-    statements = sum(len(tree.children(body)) for body in bodies)
-    return not (
-        name.startswith("test") or name.endswith("Test") or (name.startswith(("get", "set")) and statements <= 1)
-    )
-
-
-def comment_dataset(candidates: Iterable[tuple[str, str, str, str]], options: Options) -> Dataset:
-    """Each candidate is an id, a method, its comment, and the group with which it is split."""
-    rows, listed = [], 0
-    for key, code, comment, group in candidates:
-        listed += 1
-        words = first_sentence(comment)
-        if sum(word[0].isalnum() for word in words) > 1 and len(code.split()) <= _MAX_PIECES:
-            tree = parse(code, JAVA_MEMBER)
-            if _is_worth_describing(tree):
-                rows.append((key, code, " ".join(words), " ".join(tree.tokens()), group))
-    frame = pd.DataFrame(rows, columns=["id", "code", "label", "tokens", "group"])
-    if options["duplicates"] == "drop":
-        frame = frame.drop_duplicates("tokens")
-    frame = frame.assign(split=split_groups(frame["group"], (8, 1, 1), options["seed"]))
-    return Dataset.of_programs(frame.drop(columns="tokens"), JAVA_MEMBER, {"pairs_listed": listed})
+    method = found[0]
+    if method.is_constructor or method.name.startswith("test") or method.name.endswith("Test"):
+        return False
+    if method.name.startswith(("get", "set")):
+        bodies = [child for child in tree.children(method.node) if tree.labels[child] == "block"]
+        return sum(len(tree.children(body)) for body in bodies) > 1
+    return True

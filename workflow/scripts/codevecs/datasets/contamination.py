@@ -6,27 +6,33 @@ from pathlib import Path
 
 from codevecs.errors import InputError
 
-_SAMPLE = 200  # bodies that are looked for
-_LETTERS = 80  # a shorter body may be written twice by chance
-_SHARE, _AT_LEAST = 0.1, 3
-_NOT_WORDS = re.compile(r"%string%|</?body>|[^a-z0-9]+?")
+_MAX_BODIES = 200  # At most this many bodies are looked for.
+_MIN_CHARACTERS = 80  # A shorter body may be written twice by chance.
+# The corpus holds the project if it has this share of those bodies, and at least this many of them.
+_MIN_SHARE_FOUND = 0.1
+_MIN_FOUND = 3
+_CHUNK_CHARACTERS = 2**24
+_MARKS_AND_PUNCTUATION = re.compile(r"%string%|</?body>|[^a-z0-9]+?")
 
 
-def _letters(text: str) -> str:
-    """The same for a piece of code however it was cut into tokens."""
-    return _NOT_WORDS.sub("", text)
-
-
-def refuse_if_seen(bodies: Iterable[str], corpus: Sequence[str]) -> None:
-    wanted = sorted({letters for letters in map(_letters, bodies) if len(letters) >= _LETTERS})
-    wanted, found = wanted[:: len(wanted) // _SAMPLE + 1], set()
-    for path in corpus:
-        with Path(path).open(encoding="utf-8") as file:
-            while lines := file.readlines(2**24):
-                text = _letters("".join(lines))
+def refuse_if_seen(bodies: Iterable[str], corpus_paths: Sequence[Path]) -> None:
+    """`bodies` are the test methods, as subtokens. The corpus is text in the same form."""
+    long_bodies = sorted({body for body in map(_letters_and_digits, bodies) if len(body) >= _MIN_CHARACTERS})
+    step = len(long_bodies) // _MAX_BODIES + 1
+    wanted = long_bodies[::step]
+    found = set()
+    for path in corpus_paths:
+        with path.open(encoding="utf-8") as file:
+            while lines := file.readlines(_CHUNK_CHARACTERS):
+                text = _letters_and_digits("".join(lines))
                 found |= {body for body in wanted if body in text}
-    if len(found) >= max(_SHARE * len(wanted), _AT_LEAST):
+    if len(found) >= max(_MIN_SHARE_FOUND * len(wanted), _MIN_FOUND):
         raise InputError(
             f"This embedding was trained on the project that it is to be tested on: {len(found)} of {len(wanted)} "
-            f"test methods stand whole in {', '.join(corpus)}. Give it a `corpus` without that project."
+            f"test methods stand whole in {', '.join(map(str, corpus_paths))}. Give it a `corpus` without that project."
         )
+
+
+def _letters_and_digits(text: str) -> str:
+    """What is left of a piece of code is the same, however it was cut into tokens."""
+    return _MARKS_AND_PUNCTUATION.sub("", text)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,11 +37,11 @@ class Encoded:
 
     def save(self, arrays: Path, vocabulary: Path) -> None:
         """Write the arrays and the vocabulary. The examples are already stored with the dataset."""
-        parts = {}
+        parts: dict[str, Any] = {}
         for name, rows in self.arrays.items():
             parts[f"{name}.values"] = rows.values
             parts[f"{name}.offsets"] = rows.offsets
-        np.savez(arrays, allow_pickle=False, **parts)
+        np.savez(arrays, **parts)
         self.vocabulary.to_parquet(vocabulary)
 
     @classmethod

@@ -7,42 +7,50 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.encode import in_training
+from codevecs.datasets.dataset import Dataset, in_training, programs_of
 from codevecs.languages.tree import parse
 
-_PREFIX = 5  # tokens; a shorter program is not looked for, since finding it would not show a copy
-
-
-def found_in_corpus(texts: Iterable[str], corpus: Path) -> set[str]:
-    """Those of the texts, each tokens joined by spaces, that stand whole in a line of the corpus."""
-    wanted, found = set(texts), set()
-    lengths: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    for text in wanted:
-        tokens = text.split()
-        lengths[tuple(tokens[:_PREFIX])].add(len(tokens))
-    with corpus.open(encoding="utf-8") as lines:
-        for tokens in map(str.split, lines):
-            for start, prefix in enumerate(zip(*(tokens[skip:] for skip in range(_PREFIX)), strict=False)):
-                if prefix in lengths:
-                    found |= wanted & {" ".join(tokens[start : start + length]) for length in lengths[prefix]}
-    return found
+# A program is looked up by this many of its first tokens. A shorter one is never found, since it would not show a copy.
+_PREFIX_TOKENS = 5
 
 
 def leakage(datasets: Iterable[tuple[str, Dataset]], corpus: Path) -> pd.DataFrame:
-    """Percentages of test examples. Programs with the same tokens are the same; a pair counts if either was met."""
-    tests: dict[str, np.ndarray] = {}
-    seen: dict[str, float] = {}
+    """For each named dataset, the percentages of its test examples that are in its training set and in the corpus.
+
+    Programs with the same tokens count as the same program. A pair counts if either of its programs was met.
+    """
+    test_texts: dict[str, np.ndarray] = {}  # (test examples, programs in an example)
+    met_in_training: dict[str, float] = {}
     for name, dataset in datasets:
         trees = map(parse, dataset.programs["code"], dataset.programs["language"])
         texts = np.array([" ".join(tree.tokens()) for tree in trees], object)
-        test = dataset.examples[dataset.examples["split"] == "test"]
-        tests[name] = texts[test.filter(["program", "other"]).to_numpy()]
-        seen[name] = _share(tests[name], set(texts[in_training(dataset) > 0]))
-    copied = found_in_corpus((text for texts in tests.values() for text in texts.ravel()), corpus)
-    rows = [(name, len(texts), seen[name], _share(texts, copied)) for name, texts in tests.items()]
+        test_texts[name] = texts[programs_of(dataset.examples, "test")]
+        met_in_training[name] = _percentage_met(test_texts[name], set(texts[in_training(dataset)]))
+    # The corpus is large, so it is read once for all the datasets.
+    in_corpus = _found_in_corpus({text for texts in test_texts.values() for text in texts.ravel()}, corpus)
+    rows = [
+        (name, len(texts), met_in_training[name], _percentage_met(texts, in_corpus))
+        for name, texts in test_texts.items()
+    ]
     return pd.DataFrame(rows, columns=["dataset", "n_test", "in_training", "in_corpus"])
 
 
-def _share(examples: np.ndarray, known: set[str]) -> float:
-    return 100 * float(np.mean([not known.isdisjoint(programs) for programs in examples]))
+def _found_in_corpus(texts: set[str], corpus: Path) -> set[str]:
+    """Those of the texts that stand whole in a line of the corpus. Both have their tokens joined by spaces."""
+    lengths_by_prefix: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    for text in texts:
+        tokens = text.split()
+        lengths_by_prefix[tuple(tokens[:_PREFIX_TOKENS])].add(len(tokens))
+    found = set()
+    with corpus.open(encoding="utf-8") as lines:
+        for tokens in map(str.split, lines):
+            # Zipping shifted copies of the line gives its n-grams much faster than slicing at every token does.
+            shifted = [tokens[shift:] for shift in range(_PREFIX_TOKENS)]
+            for start, ngram in enumerate(zip(*shifted, strict=False)):
+                if ngram in lengths_by_prefix:
+                    found |= texts & {" ".join(tokens[start : start + length]) for length in lengths_by_prefix[ngram]}
+    return found
+
+
+def _percentage_met(examples: np.ndarray, met: set[str]) -> float:
+    return 100 * float(np.mean([not met.isdisjoint(programs) for programs in examples]))

@@ -1,159 +1,101 @@
-"""Find a Java file's logging, and give its methods with every trace of it removed."""
+"""Find the logging in a Java file: the calls that log, the loggers, and the tests of a log level."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Iterator
 
-from tree_sitter import Node, Query, QueryCursor
-
-from codevecs.languages.grammars import concrete_tree, grammar
+from tree_sitter import Node
 
 _LEVELS = {b"trace", b"debug", b"info", b"warn", b"error", b"fatal"}
-_LEVEL_TEST = re.compile(rb"is(Trace|Debug|Info|Warn|Error|Fatal)Enabled")
-_LEVEL_FLAG = re.compile(rb"IS_(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)")
+_LEVEL_METHOD = re.compile(rb"is(Trace|Debug|Info|Warn|Error|Fatal)Enabled")
+_LEVEL_CONSTANT = re.compile(rb"IS_(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)")
 _LOGGER_TYPE = re.compile(rb"(\w+\.)*(Log|Logger)")
-_BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
-_LISTS = ("argument_list", "formal_parameters")
-
-Edit = tuple[int, int, bytes]  # a range of the source, and what takes its place
+_COMPOUND_EXPRESSIONS = ("parenthesized_expression", "unary_expression", "binary_expression")
 
 
-@dataclass(frozen=True)
-class CleanMethod:
-    line: int
-    column: int
-    code: str
-    logged: bool
+class FileLogging:
+    """The logging of one file.
 
+    A logging call is one such as `LOG.info(...)`. A level test is an expression that only asks which levels are on,
+    such as `LOG.isDebugEnabled() || !IS_TRACE`.
+    """
 
-@cache
-def _query() -> Query:
-    return Query(
-        grammar("java").language,
-        """
-        (method_declaration body: (_)) @method
-        (constructor_declaration) @method
-        (method_invocation) @call
-        (variable_declarator) @variable
-        """,
-    )
-
-
-def _text(node: Node | None) -> bytes:
-    return (node.text or b"") if node else b""
-
-
-def _part(node: Node, name: str) -> Node | None:
-    return node.child_by_field_name(name)
-
-
-def _logger_name(node: Node | None) -> bytes:
-    """The name of a variable or a no-argument call, if it contains `log`."""
-    if node and node.type == "method_invocation" and _text(_part(node, "arguments")) == b"()":
-        node = _part(node, "name")
-    elif node and node.type == "field_access":
-        node = _part(node, "field")
-    return _text(node) if node and node.type == "identifier" and b"log" in _text(node).lower() else b""
-
-
-class _Cleaner:
-    def __init__(self, calls: list[Node], variables: list[Node]) -> None:
-        self.logging_calls: list[int] = []
-        self.loggers: set[bytes] = set()
-        self.flags: set[bytes] = set()  # variables that hold a level test's result
+    def __init__(self, calls: Iterable[Node], variables: Iterable[Node]) -> None:
+        """It is given the file's method invocations, and its variable declarators in the order of the source."""
+        self._call_offsets: list[int] = []
+        self._loggers: set[bytes] = set()
+        self._level_flags: set[bytes] = set()  # The variables that hold the result of a level test.
         for call in calls:
-            name = _text(_part(call, "name"))
-            if (name in _LEVELS or _LEVEL_TEST.fullmatch(name)) and (logger := _logger_name(_part(call, "object"))):
-                self.loggers.add(logger)
-                if name in _LEVELS:
-                    self.logging_calls.append(call.start_byte)
+            self._note_call(call)
         for variable in variables:
-            if self._is_level_test(_part(variable, "value")):
-                self.flags.add(_text(_part(variable, "name")))
-            elif variable.parent and _LOGGER_TYPE.fullmatch(_text(_part(variable.parent, "type"))):
-                self.loggers.add(_text(_part(variable, "name")))
-        names = b"|".join([_LEVEL_TEST.pattern, _LEVEL_FLAG.pattern, *map(re.escape, self.loggers | self.flags)])
-        self.mentions = re.compile(rb"(?<![\w$])(?:" + names + rb")(?![\w$])")
+            self._note_variable(variable)
+        names = [_LEVEL_METHOD.pattern, _LEVEL_CONSTANT.pattern]
+        names += map(re.escape, self._loggers | self._level_flags)
+        self._whole_name = re.compile(rb"(?<![\w$])(?:" + b"|".join(names) + rb")(?![\w$])")
 
-    def _is_level_test(self, node: Node | None) -> bool:
+    def _note_call(self, call: Node) -> None:
+        name = _field_text(call, "name")
+        if name not in _LEVELS and not _LEVEL_METHOD.fullmatch(name):
+            return
+        receiver = _receiver_name(call)
+        if b"log" in receiver.lower():
+            self._loggers.add(receiver)
+            if name in _LEVELS:
+                self._call_offsets.append(call.start_byte)
+
+    def _note_variable(self, variable: Node) -> None:
+        value = variable.child_by_field_name("value")
+        if value and self.is_level_test(value):
+            self._level_flags.add(_field_text(variable, "name"))
+        elif variable.parent and _LOGGER_TYPE.fullmatch(_field_text(variable.parent, "type")):
+            self._loggers.add(_field_text(variable, "name"))
+
+    def is_called_in(self, method: Node) -> bool:
+        return any(method.start_byte <= offset < method.end_byte for offset in self._call_offsets)
+
+    def mentions_in(self, method: Node, source: bytes) -> Iterator[Node]:
+        """The identifiers in a method that name a logger or a level, except for the method's own name."""
+        # Searching the text is much faster than walking the tree. The tree then rules out strings and comments.
+        for match in self._whole_name.finditer(source, method.start_byte, method.end_byte):
+            node = method.descendant_for_byte_range(match.start(), match.end())
+            if node and node.type == "identifier" and node.parent != method:
+                yield node
+
+    def is_level_test(self, expression: Node) -> bool:
         """Whether an expression tests log levels and nothing else."""
-        waiting = [node] if node else []
+        # An expression can be thousands of levels deep, which is too deep for recursion.
+        waiting = [expression]
         while waiting:
             part = waiting.pop()
-            if part.type in ("parenthesized_expression", "unary_expression", "binary_expression"):
+            if part.type in _COMPOUND_EXPRESSIONS:
                 waiting += part.named_children
             elif not self._names_a_level(part):
                 return False
-        return node is not None
+        return True
 
     def _names_a_level(self, node: Node) -> bool:
         if node.type == "method_invocation":
-            return bool(_LEVEL_TEST.fullmatch(_text(_part(node, "name"))))
-        name = _text(_part(node, "field") if node.type == "field_access" else node)
-        return name in self.flags or bool(_LEVEL_FLAG.fullmatch(name))
-
-    def clean(self, source: bytes, method: Node) -> str:
-        edits: list[Edit] = []
-        for mention in self.mentions.finditer(source, method.start_byte, method.end_byte):
-            name = method.descendant_for_byte_range(*mention.span())
-            if name and name.type == "identifier" and name.parent != method:
-                edits += self._remove(name)
-        pieces, done = [], method.start_byte
-        for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
-            if start >= done:
-                pieces += [source[done:start], replacement]
-            done = max(done, end)
-        return b"".join([*pieces, source[done : method.end_byte]]).decode(errors="replace")
-
-    def _remove(self, node: Node) -> list[Edit]:
-        """Edits that take out a mention of a logger or a level, with whatever exists only for it."""
-        while (parent := node.parent) and self._belongs_to(node, parent):
-            node = parent
-        if parent is None:
-            return []
-        if parent.type == "if_statement" and node == _part(parent, "condition"):
-            otherwise = _part(parent, "alternative")
-            return [(parent.start_byte, otherwise.start_byte, b"") if otherwise else _drop_statement(parent)]
-        if node.type in ("expression_statement", "local_variable_declaration", "field_declaration"):
-            return [_drop_statement(node)]
-        if parent.type in _LISTS or (parent.type == "binary_expression" and self._is_level_test(node)):
-            return [_drop_item(node)]
-        # What is left must still parse: `return log;` becomes `return null;`.
-        filler = b"{}" if parent.type == "lambda_expression" else b"true" if self._is_level_test(node) else b"null"
-        return [
-            (node.start_byte, node.end_byte, b"(%s)" % filler if node.type == "parenthesized_expression" else filler)
-        ]
-
-    def _belongs_to(self, node: Node, parent: Node) -> bool:
-        if parent.type in ("method_invocation", "field_access", "formal_parameter", "expression_statement"):
-            return True
-        if parent.type in ("local_variable_declaration", "field_declaration", "method_reference"):
-            return True
-        if parent.type in ("variable_declarator", "assignment_expression"):
-            return node == parent.named_children[0]
-        return self._is_level_test(parent)
+            return bool(_LEVEL_METHOD.fullmatch(_field_text(node, "name")))
+        name = _field_text(node, "field") if node.type == "field_access" else _text(node)
+        return name in self._level_flags or bool(_LEVEL_CONSTANT.fullmatch(name))
 
 
-def _drop_statement(node: Node) -> Edit:
-    """The sole statement of a branch or loop leaves an empty block."""
-    in_block = node.parent is not None and node.parent.type in (*_BLOCKS, "class_body")
-    return node.start_byte, node.end_byte, b"" if in_block else b"{}"
+def _receiver_name(call: Node) -> bytes:
+    """The `x` of `x.f()`, `a.x.f()` or `x().f()`. It is empty for any other call."""
+    receiver = call.child_by_field_name("object")
+    if receiver and receiver.type == "method_invocation" and _field_text(receiver, "arguments") == b"()":
+        receiver = receiver.child_by_field_name("name")
+    elif receiver and receiver.type == "field_access":
+        receiver = receiver.child_by_field_name("field")
+    if receiver and receiver.type == "identifier":
+        return _text(receiver)
+    return b""
 
 
-def _drop_item(node: Node) -> Edit:
-    """An argument, parameter or operand, with the comma or operator that joins it to a neighbour."""
-    if after := node.next_named_sibling:
-        return node.start_byte, after.start_byte, b""
-    before = node.prev_named_sibling
-    return before.end_byte if before else node.start_byte, node.end_byte, b""
+def _text(node: Node) -> bytes:
+    return node.text or b""
 
 
-def clean_methods(code: str) -> Iterator[CleanMethod]:
-    """Each method and constructor that has a body."""
-    source, root = concrete_tree(code, "java")
-    found = QueryCursor(_query()).captures(root)
-    cleaner = _Cleaner(found.get("call", []), sorted(found.get("variable", []), key=lambda node: node.start_byte))
-    for method in sorted(found.get("method", []), key=lambda node: node.start_byte):
-        logged = any(method.start_byte <= start < method.end_byte for start in cleaner.logging_calls)
-        yield CleanMethod(method.start_point[0] + 1, method.start_point[1] + 1, cleaner.clean(source, method), logged)
+def _field_text(node: Node, field: str) -> bytes:
+    """The text of a node's named part, which is empty if it has no such part."""
+    child = node.child_by_field_name(field)
+    return _text(child) if child else b""

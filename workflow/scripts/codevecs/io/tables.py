@@ -1,9 +1,15 @@
-"""Tables as people save them. Each reader gives text cells under lower-cased names, indexed by line or row number."""
+"""Read tables as people save them: CSV with any separator, JSON Lines or Parquet.
+
+Every cell is read as text, and the columns' names are lower-cased. The index holds each row's line in the file, or its
+number in a Parquet file, so that an error message can point to it.
+"""
 
 import csv
 import io
 import json
+import math
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -12,16 +18,28 @@ import pyarrow.parquet as pq
 
 from codevecs.errors import InputError
 
-_TITLE_LINES = 50  # within which the header must be
+_SEPARATORS = ",;\t|"
+_MAX_HEADER_LINE = 50  # A title or notes may stand above the header.
+
+
+class MissingColumns(InputError):
+    def __init__(self, path: Path, wanted: Sequence[str], found: Sequence[str]) -> None:
+        # What was taken for the header may be any text, so only its start is shown.
+        names = ", ".join(repr(name[:30]) for name in found[:12])
+        super().__init__(f"{path} needs the columns {', '.join(wanted)}, and has {names or 'none'}.")
 
 
 def read_table(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
-    """`wanted` are the lower-cased names of the columns that must be there."""
-    readers = {".jsonl": read_json_lines, ".ndjson": read_json_lines, ".json": read_json_lines, ".parquet": _parquet}
-    return readers.get(path.suffix.lower(), _separated)(path, wanted)
+    """Read a table in the format that its suffix names. `wanted` are the columns that it must have, in lower case."""
+    suffix = path.suffix.lower()
+    if suffix in (".jsonl", ".ndjson", ".json"):
+        return read_json_lines(path, wanted)
+    if suffix == ".parquet":
+        return _read_parquet(path, wanted)
+    return parse_separated(path, _read_text(path), wanted)
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
@@ -29,80 +47,84 @@ def _text(path: Path) -> str:
         raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the table as CSV in UTF-8.") from error
 
 
-class MissingColumns(InputError):
-    def __init__(self, path: Path, wanted: Sequence[str], found: Sequence[str]) -> None:
-        names = ", ".join(repr(name[:30]) for name in found[:12])
-        super().__init__(f"{path} needs the columns {', '.join(wanted)}, and has {names or 'none'}.")
-
-
-def _separated(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
-    return parse_separated(path, _text(path), wanted)
+def allow_long_cells() -> None:
+    """Lift the csv module's limit of 128 KB on a cell, since a cell may hold a whole program."""
+    csv.field_size_limit(2**31 - 1)
 
 
 def parse_separated(path: Path, text: str, wanted: Sequence[str]) -> pd.DataFrame:
-    """The header is the first row that has the wanted names, whichever separator gives one."""
-    nearest = list[str]()
-    csv.field_size_limit(2**31 - 1)
-    for separator in ",;\t|":
+    """Parse the text of a CSV file. Its header is the first line that has the wanted names, with any separator."""
+    allow_long_cells()
+    likeliest_header: list[str] = []  # The error shows it if no line has all the names.
+    for separator in _SEPARATORS:
         lines = io.StringIO(text)
-        for number, line in enumerate(lines, 1):
-            header = [
-                cell.strip().lower()
-                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            ]
-            if set(wanted) <= set(header):
-                return _rows(path, lines, separator, header, number)
-            if number == _TITLE_LINES:
-                break
-            nearest = max(nearest, header, key=len) if number == 1 or set(wanted) & set(header) else nearest
-    raise MissingColumns(path, wanted, nearest)
+        for number, line in enumerate(islice(lines, _MAX_HEADER_LINE), start=1):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            names = [cell.strip().lower() for cell in cells]
+            if set(wanted) <= set(names):
+                return _parse_rows(path, lines, separator, header=names, header_line=number)
+            could_be_header = number == 1 or not set(wanted).isdisjoint(names)
+            if could_be_header and len(names) > len(likeliest_header):
+                likeliest_header = names
+    raise MissingColumns(path, wanted, likeliest_header)
 
 
-def _rows(path: Path, lines: io.StringIO, separator: str, header: list[str], header_line: int) -> pd.DataFrame:
-    reader, rows, line = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True), {}, header_line + 1
-    named = max(place for place, name in enumerate(header, 1) if name)
+def _parse_rows(path: Path, lines: io.StringIO, separator: str, header: list[str], header_line: int) -> pd.DataFrame:
+    """Parse the lines below the header. Blank rows and repeats of the header are skipped."""
+    # Spreadsheets often add empty columns on the right.
+    width = max(place for place, name in enumerate(header, start=1) if name)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    rows = {}
+    line = header_line + 1  # Where the next row starts. A quoted cell may span several lines.
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
-            if any(cells[len(header) :]) or (any(cells) and len(cells) < named):
-                raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
-            if any(cells) and [cell.lower() for cell in cells] != header:
-                rows[line] = cells[:named]
+            if any(cells):
+                if len(cells) < width or any(cells[len(header) :]):
+                    raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
+                if [cell.lower() for cell in cells] != header:
+                    rows[line] = cells[:width]
             line = header_line + reader.line_num + 1
     except csv.Error as error:
         mend = f"A cell that holds {separator!r}, a quote or a line end must be in quotes, with its own quotes doubled."
         raise InputError(f"{path}, line {line}: {error}. {mend}") from error
-    return pd.DataFrame(list(rows.values()), list(rows), header[:named], str)
-
-
-def _cell(value: object) -> str:
-    """A column of whole numbers with a gap in it is often saved as floats."""
-    if isinstance(value, float):
-        return "" if value != value else f"{value:.15g}"
-    return "" if value is None else str(value)
-
-
-def _records(path: Path, records: dict[int, dict[str, object]], wanted: Sequence[str]) -> pd.DataFrame:
-    rows = [{key.strip().lower(): _cell(value) for key, value in record.items()} for record in records.values()]
-    frame = pd.DataFrame(rows, list(records), dtype=str).fillna("")
-    if not set(wanted) <= set(frame.columns):
-        raise MissingColumns(path, wanted, list(frame.columns))
-    return frame
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header[:width], dtype=str)
 
 
 def read_json_lines(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
-    records = {}
-    for number, line in enumerate(_text(path).split("\n"), 1):
+    objects = {}
+    for number, line in enumerate(_read_text(path).split("\n"), start=1):
+        if not line.strip():
+            continue
         try:
-            if line.strip():
-                records[number] = {**json.loads(line)}
+            # Unpacking raises a TypeError if the line holds anything but an object.
+            objects[number] = {**json.loads(line)}
         except (ValueError, TypeError) as error:
             raise InputError(f"{path}, line {number}: each line must be one JSON object ({error}).") from error
-    return _records(path, records, wanted)
+    return _table_of(path, objects, wanted)
 
 
-def _parquet(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
+def _read_parquet(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
     try:
-        return _records(path, dict(enumerate(pq.read_table(path).to_pylist(), 1)), wanted)
+        rows = pq.read_table(path).to_pylist()
     except pa.ArrowException as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
+    return _table_of(path, dict(enumerate(rows, start=1)), wanted)
+
+
+def _table_of(path: Path, rows: dict[int, dict[str, object]], wanted: Sequence[str]) -> pd.DataFrame:
+    """A table of text, from numbered rows whose values have any type."""
+    texts = [{name.strip().lower(): _as_text(value) for name, value in row.items()} for row in rows.values()]
+    table = pd.DataFrame(texts, index=list(rows), dtype=str).fillna("")
+    if not set(wanted) <= set(table.columns):
+        raise MissingColumns(path, wanted, list(table.columns))
+    return table
+
+
+def _as_text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        # A column of whole numbers with a gap in it is often saved as floats, so 3.0 is written as 3.
+        return "" if math.isnan(value) else f"{value:.15g}"
+    return str(value)

@@ -1,1 +1,1 @@
-"""One module for each format of source. Each has `read(files, options) -> Dataset`."""
+"""One module for each format of source. Each defines a `Reader`."""

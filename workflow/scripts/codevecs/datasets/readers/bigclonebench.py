@@ -1,48 +1,88 @@
-"""ASTNN's sample of BigCloneBench. Label 0 is a non-clone, and 1 to 5 are the clone types."""
+"""Read ASTNN's sample of BigCloneBench."""
 
 import csv
 import io
 import re
-import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.datasets.pairs import pair_dataset, read_pairs
+from codevecs.config.settings import Source
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.pairs import PairReader, pair_dataset
+from codevecs.datasets.pickled_tables import read_pairs
+from codevecs.datasets.reader import Files
+from codevecs.errors import InputError
+from codevecs.io.archives import ARCHIVE_ERRORS, members
+from codevecs.io.tables import allow_long_cells
 from codevecs.languages.files import decode, source_files
 from codevecs.languages.grammars import JAVA_MEMBER
 
-
-def _listed_functions(path: Path) -> dict[int, str]:
-    with zipfile.ZipFile(path) as archive:
-        text = "".join(decode(archive.read(name)) for name in archive.namelist())
-    _, *parts = re.split(r"(?m)^FUNCTION_ID:\s*(\d+)\n", text)
-    return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
+_FUNCTION_HEADER = re.compile(r"^FUNCTION_ID:\s*(\d+)\n", re.MULTILINE)
 
 
-def _functions(path: Path) -> dict[int, str]:
-    if path.suffix.lower() == ".tsv":
-        csv.field_size_limit(2**31 - 1)
-        rows = csv.reader(io.StringIO(decode(path.read_bytes())), delimiter="\t")
-        return {int(row[0]): row[1] for row in rows if len(row) > 1 and row[0].isdigit()}
-    wrapped = {int(Path(name).stem): text for name, text in source_files(path) if Path(name).stem.isdigit()}
-    return {key: text[text.find("{") + 1 : text.rfind("}")] for key, text in wrapped.items()}
+class BigCloneBench(PairReader):
+    """ASTNN's sample of BigCloneBench. In its pairs, the label 0 is a non-clone, and 1 to 5 are the clone types."""
+
+    own_metric = "type_weighted_f1"
+
+    functions: Source
+    """Holds `<id>.java`, each a function inside a wrapper class. It may also be a `.tsv` file of ids and code."""
+    more_functions: Source | None = None
+    """A zip of text in which `FUNCTION_ID` lines separate functions. It supplies those that `functions` lacks."""
+
+    def read(self, files: Files) -> Dataset:
+        code: dict[int, str] = {}
+        if "more_functions" in files:
+            code |= _listed_functions(files["more_functions"])
+        if files["functions"].suffix.lower() == ".tsv":
+            code |= _tabled_functions(files["functions"])
+        else:
+            code |= _wrapped_functions(files["functions"])
+
+        listed = read_pairs(files["pairs"])
+        has_code = listed["id1"].isin(code) & listed["id2"].isin(code)
+        is_contradicted = _is_contradicted(listed)
+        facts = {
+            "pairs_listed": len(listed),
+            "pairs_with_both_functions": int(has_code.sum()),
+            "contradictory_rows_dropped": int((has_code & is_contradicted).sum()),
+        }
+        pairs = listed[has_code & ~is_contradicted]
+        pairs = pairs.assign(clone_type=pairs["label"], label=(pairs["label"] > 0).astype(int))
+        return pair_dataset(pairs, code, JAVA_MEMBER, self.split_by, self.seed, facts)
 
 
-def read(files: Files, options: Options) -> Dataset:
-    code = _listed_functions(files["more_functions"]) if "more_functions" in files else {}
-    code |= _functions(files["functions"])
+def _is_contradicted(pairs: pd.DataFrame) -> pd.Series:
+    """Whether a pair's functions, in either order, are listed both as clones and as non-clones."""
+    lower = np.minimum(pairs["id1"], pairs["id2"])
+    higher = np.maximum(pairs["id1"], pairs["id2"])
+    is_clone = pairs["label"] > 0
+    return is_clone.groupby([lower, higher]).transform("nunique") > 1
 
-    listed = read_pairs(files["pairs"])
-    either_order = [np.minimum(listed["id1"], listed["id2"]), np.maximum(listed["id1"], listed["id2"])]
-    contradictory = (listed["label"] > 0).groupby(either_order).transform("nunique") > 1
-    present = listed["id1"].isin(code) & listed["id2"].isin(code)
-    pairs = listed[present & ~contradictory]
-    facts = {
-        "pairs_listed": len(listed),
-        "pairs_with_both_functions": int(present.sum()),
-        "contradictory_rows_dropped": int((present & contradictory).sum()),
-    }
-    pairs = pairs.assign(clone_type=pairs["label"], label=(pairs["label"] > 0).astype(int))
-    return pair_dataset(pairs, code, JAVA_MEMBER, options, facts)
+
+def _listed_functions(archive: Path) -> dict[int, str]:
+    try:
+        text = "".join(decode(member.content.read()) for member in members(archive))
+    except (OSError, *ARCHIVE_ERRORS) as error:
+        raise InputError(f"{archive} cannot be read: {error}") from error
+    # After the text before the first header, the parts alternate between an id and its function.
+    parts = _FUNCTION_HEADER.split(text)[1:]
+    return {int(key): function for key, function in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def _tabled_functions(path: Path) -> dict[int, str]:
+    allow_long_cells()
+    rows = csv.reader(io.StringIO(decode(path.read_bytes())), delimiter="\t")
+    return {int(row[0]): row[1] for row in rows if len(row) > 1 and row[0].isdigit()}
+
+
+def _wrapped_functions(source: Path) -> dict[int, str]:
+    """Each function is what stands between the outer braces of its file."""
+    functions = {}
+    for name, text in source_files(source):
+        key = Path(name).stem
+        if key.isdigit():
+            functions[int(key)] = text[text.find("{") + 1 : text.rfind("}")]
+    return functions

@@ -1,33 +1,31 @@
-"""A folder of programs for each class, as POJ-104 has."""
+"""Read a folder of programs for each class."""
 
-from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
-from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
-from codevecs.errors import InputError
-from codevecs.languages.files import decode
+from codevecs.config.settings import Source
+from codevecs.datasets.class_programs import class_folders, distinct_programs
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 
 
-def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+class ClassFolders(Reader):
+    """A folder of programs for each class, as POJ-104 has. Exact copies within a class are dropped."""
 
+    for_task = "classification"
 
-def distinct_programs(folder: Path) -> dict[str, str]:
-    """By `<class>/<file>`. Copies are dropped, since one could land on each side of a split."""
-    first: dict[bytes, str] = {}
-    for path in filter(Path.is_file, _visible(folder)):
-        first.setdefault(path.read_bytes(), f"{folder.name}/{path.name}")
-    if not first:
-        raise InputError(f"{folder} should hold the programs of one class, and holds none.")
-    return {name: decode(raw) for raw, name in first.items()}
+    folder: Source
+    """Holds a folder of programs for each class."""
+    seed: SplitSeed = 1
+    language: Literal["cpp", "java"] = "cpp"
+    """The language of the programs. C is read as `cpp`."""
 
-
-def read(files: Files, options: Options) -> Dataset:
-    folders = list(filter(Path.is_dir, _visible(files["folder"])))
-    rows = pd.DataFrame(
-        [(name, code, folder.name) for folder in folders for name, code in distinct_programs(folder).items()],
-        columns=["id", "code", "label"],
-    )
-    rows = rows.assign(group=rows["id"], split=split_groups(rows["id"], (3, 1, 1), options["seed"]))
-    return Dataset.of_programs(rows, options["language"], {"classes": len(folders)})
+    def read(self, files: Files) -> Dataset:
+        folders = class_folders(files["folder"])
+        rows = [(name, code, folder.name) for folder in folders for name, code in distinct_programs(folder).items()]
+        examples = pd.DataFrame(rows, columns=["id", "code", "label"])
+        examples["group"] = examples["id"]
+        examples["split"] = split_groups(examples["group"], Shares(train=3, validation=1, test=1), self.seed)
+        return Dataset.of_programs(examples, self.language, {"classes": len(folders)})

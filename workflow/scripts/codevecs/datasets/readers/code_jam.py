@@ -1,19 +1,25 @@
-"""Google Code Jam submissions, named `<user>_<round>_<submission>_<problem>.java`."""
+"""Read Google Code Jam submissions that have a file each."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
-from codevecs.datasets.authors import author_dataset
-from codevecs.datasets.dataset import Dataset, Files, Options
+from codevecs.config.settings import Source
+from codevecs.datasets.authors import AuthorReader, Submission
 from codevecs.languages.files import source_files
 
-_NAME = re.compile(r"(?P<user>[^/]+)_[0-9a-f]+_(?P<submission>[0-9a-f]+)_(?P<problem>[0-9a-f]+)\.java")
+# It matches no file in a sub-folder, since those hold machine rewrites. The numbers are hexadecimal.
+_FILE_NAME = re.compile(r"(?P<user>[^/]+)_[0-9a-f]+_(?P<submission>[0-9a-f]+)_(?P<problem>[0-9a-f]+)\.java")
 
 
-def read(files: Files, options: Options) -> Dataset:
-    """Each author's last submission for each problem. Sub-folders hold machine rewrites, and are left out."""
-    last: dict[tuple[str, str], tuple[int, str, str]] = {}
-    for name, code in source_files(files["folder"]):
-        if match := _NAME.fullmatch(name):
-            key, entry = (match["user"], match["problem"]), (int(match["submission"], 16), name, code)
-            last[key] = max(last.get(key, entry), entry)
-    return author_dataset(last, files["folder"], options)
+class CodeJam(AuthorReader):
+    """Google Code Jam submissions, one to a file. An author's last submission to each problem is kept."""
+
+    folder: Source
+    """Holds `<user>_<round>_<submission>_<problem>.java`. Sub-folders are left out."""
+
+    def submissions(self, folder: Path) -> Iterator[Submission]:
+        for name, code in source_files(folder):
+            if match := _FILE_NAME.fullmatch(name):
+                rank = (int(match["submission"], 16),)
+                yield Submission(match["user"], match["problem"], rank, name, code)

@@ -1,27 +1,33 @@
-"""Google Code Jam as Petrik and Chuda (2021) collected it: a CSV for each year, with a row for each submitted file."""
+"""Read Google Code Jam submissions that are rows of yearly tables."""
 
-from codevecs.datasets.authors import author_dataset
-from codevecs.datasets.dataset import Dataset, Files, Options
+from collections.abc import Iterator
+from pathlib import Path
+
+from codevecs.config.settings import Source
+from codevecs.datasets.authors import AuthorReader, Submission
 from codevecs.io.tables import parse_separated
 from codevecs.languages.files import decode
 
 _COLUMNS = ["username", "task", "full_path", "flines"]
 
 
-def read(files: Files, options: Options) -> Dataset:
-    """One Java file for each author and problem: that of the last solution, and the longest if it has several.
+class CodeJamTables(AuthorReader):
+    """Google Code Jam as Petrik and Chuda (2021) collected it: a table for each year, with a row for each file.
 
-    Solutions to a problem's small and large inputs are often one program, which could be on both sides of the split.
+    One Java file is kept for each author and problem: the longest of the last solution. Solutions to a problem's small
+    and large inputs are often one program, which could otherwise be both trained and tested on.
     """
-    last: dict[tuple[str, str], tuple[tuple[str, int], str, str]] = {}
-    for path in sorted(files["folder"].rglob("gcj*.csv")):
-        # Submitted files are in any encoding, and some hold NUL bytes.
-        table = parse_separated(path, decode(path.read_bytes()).replace("\0", ""), _COLUMNS)
-        java = table[table["full_path"].str.lower().str.endswith(".java")].reindex(
-            columns=[*_COLUMNS, "solution"], fill_value=""
-        )
-        for user, task, name, code, solution in java.itertuples(index=False):
-            key = user, f"{path.name}/{task}"
-            entry = (solution, len(code)), "/".join([*key, name]), code
-            last[key] = max(last.get(key, entry), entry)
-    return author_dataset(last, files["folder"], options)
+
+    folder: Source
+    """Holds `gcj<year>.csv`, with the columns `username`, `task`, `full_path` and `flines`."""
+
+    def submissions(self, folder: Path) -> Iterator[Submission]:
+        for path in sorted(folder.rglob("gcj*.csv")):
+            # The submitted files are in any encoding, and some hold NUL bytes.
+            table = parse_separated(path, decode(path.read_bytes()).replace("\0", ""), _COLUMNS)
+            is_java = table["full_path"].str.lower().str.endswith(".java")
+            # A table may lack the column `solution`.
+            rows = table[is_java].reindex(columns=[*_COLUMNS, "solution"], fill_value="")
+            for author, task, file, code, solution in rows.itertuples(index=False):
+                problem = f"{path.name}/{task}"
+                yield Submission(author, problem, (solution, len(code)), f"{author}/{problem}/{file}", code)

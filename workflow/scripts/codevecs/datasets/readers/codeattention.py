@@ -1,41 +1,64 @@
-"""Allamanis et al.'s (2016) own dataset: for each project, a JSON array of methods to train on and one to test on."""
+"""Read the method naming dataset of Allamanis et al. (2016)."""
 
 import json
 from pathlib import Path
+from typing import Annotated
 
 import pandas as pd
+from pydantic import Field
 
-from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
+from codevecs.config.settings import Source
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.errors import InputError
 
+# The dataset puts these around each identifier and each body. They are not code.
 _MARKS = {"<id>", "</id>", "<sentence_start>", "<sentence_end>", "<sentence_end/>"}
 
 
-def _words(tokens: list[str]) -> str:
-    """A literal is one token, even if it holds spaces."""
-    return " ".join("␣".join(token.lower().split()) for token in tokens if token.lower() not in _MARKS).strip()
+class CodeAttention(Reader):
+    """One project of Allamanis et al.'s (2016) own dataset: a JSON array of methods to train on, and one to test on."""
+
+    for_task = "naming"
+
+    folder: Source
+    """Holds `<name>_train_methodnaming.json` and `<name>_test_methodnaming.json`."""
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")]
+    """The project, as the names of its two files have it."""
+    seed: SplitSeed = 1
+
+    def project_name(self) -> str:
+        return self.name
+
+    def read(self, files: Files) -> Dataset:
+        training = _read_methods(files["folder"], f"{self.name}_train_methodnaming.json")
+        test = _read_methods(files["folder"], f"{self.name}_test_methodnaming.json")
+        # Validation takes whole source files from training. A `filename` may end in the method's name, after a colon.
+        source_file = training["file"].str.replace(r"(?<=\.java):.*", "", regex=True)
+        splits = split_groups(source_file, Shares(train=65, validation=5, test=0), self.seed)
+        examples = pd.concat([training.assign(split=splits), test.assign(split="test")], ignore_index=True)
+        examples["group"] = examples["id"]
+        return Dataset.of_programs(examples, "subtokens", {"methods": len(examples)})
 
 
-def _methods(folder: Path, name: str) -> pd.DataFrame:
-    path = next(iter(sorted(folder.rglob(name))), None)
-    if path is None:
-        raise InputError(f"{folder} holds no {name}.")
+def _read_methods(folder: Path, file_name: str) -> pd.DataFrame:
+    """The methods that have both a body and a name, from the first file of this name below the folder."""
+    paths = sorted(folder.rglob(file_name))
+    if not paths:
+        raise InputError(f"{folder} holds no {file_name}.")
+    path = paths[0]
     try:
-        records = json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
+        methods = json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
         rows = [
-            (f"{name}:{n}", _words(one["tokens"]), _words(one["name"]), one["filename"])
-            for n, one in enumerate(records)
+            (f"{file_name}:{number}", _joined(method["tokens"]), _joined(method["name"]), method["filename"])
+            for number, method in enumerate(methods)
         ]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is not an array of objects with `filename`, `name` and `tokens`: {error}") from error
     return pd.DataFrame(rows, columns=["id", "code", "label", "file"]).query("code != '' and label != ''")
 
 
-def read(files: Files, options: Options) -> Dataset:
-    train, test = (
-        _methods(files["folder"], f"{options['name']}_{part}_methodnaming.json") for part in ("train", "test")
-    )
-    # `filename` may go on, after the file's own name, with the method's.
-    split = split_groups(train["file"].str.replace(r"(?<=\.java):.*", "", regex=True), (65, 5, 0), options["seed"])
-    frame = pd.concat([train.assign(split=split), test.assign(split="test")], ignore_index=True)
-    return Dataset.of_programs(frame.assign(group=frame["id"]), "subtokens", {"methods": len(frame)})
+def _joined(tokens: list[str]) -> str:
+    """Lower-cased tokens with spaces between them. A space inside a literal becomes `␣`, to keep it one token."""
+    return " ".join("␣".join(token.lower().split()) for token in tokens if token.lower() not in _MARKS).strip()

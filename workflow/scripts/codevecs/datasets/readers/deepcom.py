@@ -1,39 +1,71 @@
-"""DeepCom's methods and comments, as JSON Lines."""
+"""Read DeepCom's methods and comments."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
-from codevecs.datasets.comments import comment_dataset
-from codevecs.datasets.dataset import SPLITS, Dataset, Files, Options
-from codevecs.io.tables import read_json_lines
+from codevecs.config.settings import Limit, Source
+from codevecs.datasets.comments import CommentedMethod, Duplicates, comment_dataset
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.splits import SplitSeed
 from codevecs.errors import InputError
+from codevecs.io.tables import read_json_lines
+from codevecs.languages.grammars import JAVA_MEMBER
 
-_PARTS = dict(zip(("train", "valid", "test"), SPLITS, strict=True))
+# Training comes first, so that it keeps its copy of a method when duplicates are dropped.
+_SPLIT_OF_FILE = {"train": "train", "valid": "validation", "test": "test"}
 
 
-def read(files: Files, options: Options) -> Dataset:
-    folder, candidates, split_of = files["folder"], [], {}
-    paths = sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".jsonl"))
-    if options["split"] == "files":
-        # Training comes first, so that it is the other copy of a duplicate that is dropped.
-        paths = [path for part in _PARTS for path in paths if path.stem == part]
-        if [path.stem for path in paths] != list(_PARTS):
+class DeepCom(Reader):
+    """Java methods and their comments, in DeepCom's JSON Lines files (Hu et al. 2018)."""
+
+    for_task = "comments"
+
+    folder: Source
+    """Holds JSON Lines files with `code` and `nl`."""
+    seed: SplitSeed = 1
+    duplicates: Duplicates = "keep"
+    split: Literal["random", "files"] = "random"
+    """`files` takes the split from train.json, valid.json and test.json. `random` pools all files, and draws one."""
+    held_out: Limit = 0
+    """The number of pairs that are drawn for validation, and for testing. 0 keeps them all."""
+
+    def read(self, files: Files) -> Dataset:
+        folder = files["folder"]
+        candidates = []
+        split_of_method = {}
+        for path in self._paths(folder):
+            file_name = path.relative_to(folder).as_posix()
+            for line, code, comment in read_json_lines(path, ["code", "nl"])[["code", "nl"]].itertuples():
+                key = f"{file_name}:{line}"
+                candidates.append(CommentedMethod(key, code, comment, group=key))
+                split_of_method[key] = _SPLIT_OF_FILE.get(path.stem)
+        dataset = comment_dataset(candidates, self.duplicates, self.seed)
+        if self.split == "files":
+            splits = dataset.examples["id"].map(split_of_method)
+            dataset = replace(dataset, examples=dataset.examples.assign(split=splits))
+        if self.held_out:
+            dataset = self._draw_held_out(dataset)
+        return dataset
+
+    def _paths(self, folder: Path) -> list[Path]:
+        paths = sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".jsonl"))
+        if self.split == "random":
+            return paths
+        ordered = [path for stem in _SPLIT_OF_FILE for path in paths if path.stem == stem]
+        if [path.stem for path in ordered] != list(_SPLIT_OF_FILE):
             raise InputError(
                 f"With `split: files`, {folder} must hold one each of train.json, valid.json and test.json."
             )
-    for path in paths:
-        for line, code, comment in read_json_lines(path, ["code", "nl"])[["code", "nl"]].itertuples():
-            key = f"{path.relative_to(folder).as_posix()}:{line}"
-            candidates.append((key, code, comment, key))
-            split_of[key] = _PARTS.get(path.stem)
-    dataset = comment_dataset(candidates, options)
-    examples = dataset.examples
-    if options["split"] == "files":
-        examples = examples.assign(split=examples["id"].map(split_of))
-    if options["held_out"]:
-        drawn = examples.sample(frac=1, random_state=np.random.default_rng(options["seed"]))
-        spare = (drawn["split"] != "train") & (drawn.groupby("split").cumcount() >= options["held_out"])
-        rows = examples.assign(code=dataset.programs["code"]).drop(drawn.index[spare])
-        return Dataset.of_programs(rows, dataset.programs["language"].iloc[0], dataset.facts)
-    return replace(dataset, examples=examples)
+        return ordered
+
+    def _draw_held_out(self, dataset: Dataset) -> Dataset:
+        """Cut the validation set and the test set down to `held_out` random examples each."""
+        shuffled = dataset.examples.sample(frac=1, random_state=np.random.default_rng(self.seed))
+        place_in_split = shuffled.groupby("split").cumcount()
+        is_spare = (shuffled["split"] != "train") & (place_in_split >= self.held_out)
+        kept = dataset.examples.assign(code=dataset.programs["code"]).drop(shuffled.index[is_spare])
+        return Dataset.of_programs(kept, JAVA_MEMBER, dataset.facts)

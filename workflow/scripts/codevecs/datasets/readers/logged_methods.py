@@ -1,29 +1,47 @@
-"""A Java project's methods, labelled by whether they log, with the logging removed (Li et al. 2018)."""
+"""Make logging examples from a Java project."""
 
 import pandas as pd
 
-from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
-from codevecs.datasets.logging_calls import clean_methods
-from codevecs.datasets.project import written_files
+from codevecs.config.settings import Count, Source
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.logging_removal import clean_methods
+from codevecs.datasets.project import ProjectFiles
+from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
 from codevecs.languages.tree import parse
 
 
-def _token_lines(code: str) -> int:
-    lines: set[int] = set()
-    parse(code, JAVA_MEMBER, lines)
-    return len(lines)
+class LoggedMethods(Reader):
+    """A Java project's methods, labelled by whether they log, with the logging removed (Li et al. 2018)."""
 
+    for_task = "logging"
 
-def read(files: Files, options: Options) -> Dataset:
-    rows, facts, min_lines = [], {"methods": 0, "logged": 0}, options["min_lines"]
-    too_large: list[str] = []
-    for name, code in written_files(files["project"], too_large):
-        for method in clean_methods(code):
-            facts["methods"] += 1
-            facts["logged"] += method.logged
-            if method.code.count("\n") + 1 >= min_lines and _token_lines(method.code) >= min_lines:
-                rows.append((f"{name}:{method.line}:{method.column}", method.code, int(method.logged), name))
-    frame = pd.DataFrame(rows, columns=["id", "code", "label", "group"])
-    frame["split"] = split_groups(frame["group"], (8, 1, 1), options["seed"])
-    return Dataset.of_programs(frame, JAVA_MEMBER, {**facts, "too_large": too_large})
+    project: Source
+    """The project's source, as a folder or an archive. Its tests and generated stubs are left out."""
+    seed: SplitSeed = 1
+    min_lines: Count = 8
+    """A method is kept if this many of its lines hold a token once its logging is removed."""
+
+    def read(self, files: Files) -> Dataset:
+        project = ProjectFiles(files["project"])
+        rows = []
+        counts = {"methods": 0, "logged": 0}
+        for file, code in project:
+            for method in clean_methods(code):
+                counts["methods"] += 1
+                if method.logged:
+                    counts["logged"] += 1
+                if self._is_long_enough(method.code):
+                    rows.append((f"{file}:{method.line}:{method.column}", method.code, int(method.logged), file))
+        examples = pd.DataFrame(rows, columns=["id", "code", "label", "group"])
+        examples["split"] = split_groups(examples["group"], Shares(train=8, validation=1, test=1), self.seed)
+        return Dataset.of_programs(examples, JAVA_MEMBER, {**counts, "too_large": project.too_large})
+
+    def _is_long_enough(self, code: str) -> bool:
+        # Most methods are short, and counting all their lines first saves parsing them.
+        if code.count("\n") + 1 < self.min_lines:
+            return False
+        lines_with_tokens: set[int] = set()
+        parse(code, JAVA_MEMBER, lines_with_tokens)
+        return len(lines_with_tokens) >= self.min_lines

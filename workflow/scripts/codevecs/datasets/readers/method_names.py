@@ -1,41 +1,80 @@
-"""The methods of a Java project and their names, after Allamanis et al. (2016)."""
+"""Make method naming examples from a Java project."""
 
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from tree_sitter import Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
-from codevecs.datasets.dataset import Dataset, Files, Options, split_groups
+from codevecs.config.settings import Limit, Source
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.languages.files import source_files
 from codevecs.languages.grammars import concrete_tree, grammar
 from codevecs.languages.subtokens import split_name, subtokens
 from codevecs.languages.tree import MAX_CHARACTERS
 
-_METHODS = Query(grammar("java").language, "(method_declaration name: (_) @name body: (_) @body) @method")
+
+class NamedBody(NamedTuple):
+    """A method without its signature. Its name and its body are subtokens with spaces between them."""
+
+    offset: int  # Where the method starts in its file, in bytes.
+    name: str
+    body: str
 
 
-def named_bodies(code: str) -> Iterator[tuple[int, str, str]]:
-    """The offset, name and body of each method that has a body and no `@Override`. The signature is left out."""
+class MethodNames(Reader):
+    """The bodies of a Java project's methods, each with its name, after Allamanis et al. (2016)."""
+
+    for_task = "naming"
+
+    project: Source
+    """The project's source, as a folder or an archive."""
+    seed: SplitSeed = 1
+    methods: Limit = 0
+    """Whole files are drawn until there are this many methods. 0 takes every file."""
+
+    def read(self, files: Files) -> Dataset:
+        sources = [(file, code) for file, code in source_files(files["project"]) if len(code) <= MAX_CHARACTERS]
+        rows = []
+        for index in np.random.default_rng(self.seed).permutation(len(sources)):
+            file, code = sources[index]
+            for method in named_bodies(code):
+                rows.append((f"{file}:{method.offset}", method.body, method.name, file))
+            if self.methods and len(rows) >= self.methods:
+                break
+        examples = pd.DataFrame(rows, columns=["id", "code", "label", "file"])
+        examples["group"] = examples["id"]
+        examples["split"] = split_groups(examples["file"], Shares(train=65, validation=5, test=30), self.seed)
+        facts = {"files": examples["file"].nunique(), "methods": len(examples)}
+        return Dataset.of_programs(examples, "subtokens", facts)
+
+
+@cache
+def _query() -> Query:
+    return Query(grammar("java").language, "(method_declaration name: (_) @name body: (_) @body) @method")
+
+
+def named_bodies(code: str) -> Iterator[NamedBody]:
+    """Each of a file's methods that has a body. One with `@Override` is left out, since it did not choose its name."""
     source, root = concrete_tree(code, "java")
-    for _, parts in QueryCursor(_METHODS).matches(root):
-        (method,), (name,), (body,) = parts["method"], parts["name"], parts["body"]
-        annotations = [part.child_by_field_name("name") for part in method.children[0].children]
-        if any(one and one.text in (b"Override", b"java.lang.Override") for one in annotations):
+    for _, captures in QueryCursor(_query()).matches(root):
+        method = captures["method"][0]
+        if _overrides(method):
             continue
-        spelled = source[name.start_byte : name.end_byte].decode(errors="replace")
-        if words := split_name(spelled):
-            yield method.start_byte, " ".join(words), " ".join(subtokens(source, body, spelled))
+        name = (captures["name"][0].text or b"").decode(errors="replace")
+        if words := split_name(name):
+            body = subtokens(source, captures["body"][0], name)
+            yield NamedBody(method.start_byte, " ".join(words), " ".join(body))
 
 
-def read(files: Files, options: Options) -> Dataset:
-    texts = [(name, code) for name, code in source_files(files["project"]) if len(code) <= MAX_CHARACTERS]
-    rows: list[tuple[str, str, str, str]] = []
-    for number in np.random.default_rng(options["seed"]).permutation(len(texts)):
-        if 0 < options["methods"] <= len(rows):
-            break
-        file, code = texts[number]
-        rows += [(f"{file}:{offset}", body, name, file) for offset, name, body in named_bodies(code)]
-    frame = pd.DataFrame(rows, columns=["id", "code", "label", "file"])
-    frame = frame.assign(group=frame["id"], split=split_groups(frame["file"], (65, 5, 30), options["seed"]))
-    return Dataset.of_programs(frame, "subtokens", {"files": frame["file"].nunique(), "methods": len(frame)})
+def _overrides(method: Node) -> bool:
+    # A method's annotations are among its modifiers, which come first.
+    for modifier in method.children[0].children:
+        annotation = modifier.child_by_field_name("name")
+        if annotation and annotation.text in (b"Override", b"java.lang.Override"):
+            return True
+    return False

@@ -1,41 +1,72 @@
-"""ASTNN's OJClone pairs, over its own programs or laid over those of POJ-104.
+"""Read ASTNN's OJClone pairs."""
 
-In the second case, the pairs' ids fall in blocks, one for each class. Within its block an id stands for a
-program, in name order.
-"""
-
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
+from pydantic import Field, model_validator
 
-from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.datasets.pairs import pair_dataset, read_pairs, read_programs
-from codevecs.datasets.readers.class_folders import distinct_programs
+from codevecs.config.settings import Source
+from codevecs.datasets.class_programs import distinct_programs
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.pairs import PairReader, pair_dataset
+from codevecs.datasets.pickled_tables import read_pairs, read_programs
+from codevecs.datasets.reader import Files
 from codevecs.errors import InputError
+from codevecs.ragged import offsets_of
 
 
-def _lay_over(pairs: pd.DataFrame, files: Files, starts: np.ndarray) -> dict[Any, str]:
-    """Replaces the pairs' ids by the names of programs, and gives their code."""
-    classes = [distinct_programs(files["folder"] / str(number + 1)) for number in range(len(starts))]
-    ids = pairs[["id1", "id2"]].to_numpy()
-    blocks = np.searchsorted(starts, ids, side="right") - 1
-    if (blocks < 0).any() or ((blocks[:, 0] == blocks[:, 1]) != pairs["label"]).any():
-        raise InputError(f"`blocks` does not fit {files['pairs']}: the clones must be the pairs within one block.")
-    names = [list(programs) for programs in classes]
-    for side, column in enumerate(("id1", "id2")):
-        places = zip(blocks[:, side], ids[:, side] - starts[blocks[:, side]], strict=True)
-        pairs[column] = [names[block][place % len(names[block])] for block, place in places]
-    return {name: text for programs in classes for name, text in programs.items()}
+class OJClone(PairReader):
+    """ASTNN's OJClone pairs, over its own `programs` or laid over those of POJ-104 in `folder`.
 
+    In the second case the pairs' ids fall in blocks, one for each class. Within its block, an id stands for one of the
+    class's programs, in the order of their names.
+    """
 
-def read(files: Files, options: Options) -> Dataset:
-    pairs = read_pairs(files["pairs"])
-    code = (
-        read_programs(files["programs"])
-        if "programs" in files
-        else _lay_over(pairs, files, np.array(options["blocks"]))
-    )
-    if lacking := {*pairs["id1"], *pairs["id2"]} - code.keys():
-        raise InputError(f"{files['programs']} lacks {len(lacking)} of the pairs' programs, such as {min(lacking)}.")
-    return pair_dataset(pairs, code, "cpp", options, {"pairs_listed": len(pairs), "clones": int(pairs["label"].sum())})
+    programs: Source | None = None
+    """ASTNN's programs.pkl."""
+    folder: Source | None = None
+    """Holds a folder of programs for each class, named 1, 2 and so on."""
+    blocks: Annotated[list[int], Field(min_length=1)] | None = None
+    """The first id of each class. `folder` needs it."""
+
+    @model_validator(mode="after")
+    def _has_programs(self) -> Self:
+        self.require_one_of("folder", "programs")
+        if self.folder is not None and self.blocks is None:
+            raise ValueError("`folder` needs `blocks`, the first id of each class.")
+        return self
+
+    def read(self, files: Files) -> Dataset:
+        pairs = read_pairs(files["pairs"])
+        code: Mapping[Any, str]
+        if "programs" in files:
+            code = read_programs(files["programs"])
+            lacking = {*pairs["id1"], *pairs["id2"]} - code.keys()
+            if lacking:
+                raise InputError(
+                    f"{files['programs']} lacks {len(lacking)} of the pairs' programs, such as {min(lacking)}."
+                )
+        else:
+            pairs, code = self._lay_over_classes(pairs, files)
+        facts = {"pairs_listed": len(pairs), "clones": int(pairs["label"].sum())}
+        return pair_dataset(pairs, code, "cpp", self.split_by, self.seed, facts)
+
+    def _lay_over_classes(self, pairs: pd.DataFrame, files: Files) -> tuple[pd.DataFrame, dict[str, str]]:
+        """The pairs with the names of programs in place of their ids, and the code under each name."""
+        first_ids = np.array(self.blocks)
+        classes = [distinct_programs(files["folder"] / str(number)) for number in range(1, len(first_ids) + 1)]
+
+        ids = pairs[["id1", "id2"]].to_numpy()  # (pairs, 2)
+        blocks = np.searchsorted(first_ids, ids, side="right") - 1  # (pairs, 2)
+        is_within_block = blocks[:, 0] == blocks[:, 1]
+        if (blocks < 0).any() or (is_within_block != pairs["label"]).any():
+            raise InputError(f"`blocks` does not fit {files['pairs']}: the clones must be the pairs within one block.")
+
+        # A block may have more ids than its class has programs, and then starts again from the first program.
+        class_sizes = np.array([len(programs) for programs in classes])
+        places = (ids - first_ids[blocks]) % class_sizes[blocks]
+        code = {name: text for programs in classes for name, text in programs.items()}
+        names = np.array(list(code))[offsets_of(class_sizes)[blocks] + places]  # (pairs, 2)
+        return pairs.assign(id1=names[:, 0], id2=names[:, 1]), code

@@ -1,50 +1,86 @@
-"""PROMISE defect labels, matched to the source of two releases: one to train on, and the next to test on."""
+"""Read PROMISE's defect labels, and match them to the source of their releases."""
 
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from codevecs.datasets.dataset import Dataset, Files, Options
-from codevecs.io.tables import read_table
+from codevecs.config.settings import Source
+from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.reader import Files, Reader
 from codevecs.errors import InputError
+from codevecs.io.tables import read_table
 from codevecs.languages.files import source_files
 
 
+class Release(NamedTuple):
+    examples: pd.DataFrame  # The labelled classes that have a file.
+    without_file: list[str]  # The names of the others.
+
+
+class Promise(Reader):
+    """PROMISE's defect labels, matched to the source of two releases: one to train on, and the next to test on."""
+
+    for_task = "defects"
+
+    train_labels: Source
+    """The earlier release's table, with each class's `name`, its number of defects in `bug`, and its code metrics."""
+    train_code: Source
+    """The earlier release's source, as a folder or an archive."""
+    test_labels: Source
+    """The later release's table."""
+    test_code: Source
+    """The later release's source."""
+
+    def read(self, files: Files) -> Dataset:
+        training = _read_release(files["train_labels"], files["train_code"], "train")
+        test = _read_release(files["test_labels"], files["test_code"], "test")
+        facts = {"train_without_file": training.without_file, "test_without_file": test.without_file}
+        return Dataset.of_programs(pd.concat([training.examples, test.examples]), "java", facts)
+
+
 def read_labels(path: Path) -> pd.DataFrame:
-    """`name`, `label` and a `metric_*` column for each code metric."""
+    """A row for each class, with its `name`, its `label` and a column `metric_<name>` for each code metric."""
     table = read_table(path, ["name", "bug"])
-    # Some copies start with a project's `name` and `version`; the class is the last `name`.
+    # Some copies start with the project's `name` and `version`. The class is in the last column called `name`.
     table = table.loc[:, ~table.columns.duplicated(keep="last")]
     texts = table.drop(columns=["name", "version", ""], errors="ignore")
     numbers = texts.apply(pd.to_numeric, errors="coerce").astype(float)
-    for line, column in numbers.isna().stack().loc[lambda bad: bad].index[:1]:
-        raise InputError(f"{path}, line {line}: `{column}` is {texts.at[line, column]!r}. Write a number, such as 1.5.")
+    bad_cells = np.argwhere(numbers.isna().to_numpy())
+    if len(bad_cells):
+        row, column = bad_cells[0]
+        raise InputError(
+            f"{path}, line {texts.index[row]}: `{texts.columns[column]}` is {texts.iat[row, column]!r}. "
+            "Write a number, such as 1.5."
+        )
     metrics = numbers.drop(columns="bug").add_prefix("metric_")
     return pd.concat([table["name"], metrics], axis=1).assign(label=(numbers["bug"] > 0).astype(int))
 
 
-def _release(labels: Path, source: Path, split: str) -> tuple[pd.DataFrame, list[str]]:
-    """The rows that match a file, and the classes of the rest."""
-    by_name = defaultdict(list)
+def _read_release(labels: Path, source: Path, split: str) -> Release:
+    by_file_name = defaultdict(list)
     for path, code in source_files(source):
-        by_name[Path(path).name].append((f"/{path}", code))
+        by_file_name[Path(path).name].append((f"/{path}", code))
 
-    def code_of(name: str) -> str | None:
-        ending = f"/{name.replace('.', '/')}.java"
-        matches = [(path, code) for path, code in by_name[Path(ending).name] if path.endswith(ending)]
-        matches.sort(key=lambda match: ("/src/main/" not in match[0] and "/src/java/" not in match[0], match[0]))
-        return matches[0][1] if matches else None
+    def code_of(class_name: str) -> str | None:
+        ending = f"/{class_name.replace('.', '/')}.java"
+        matches = [(path, code) for path, code in by_file_name[Path(ending).name] if path.endswith(ending)]
+        if not matches:
+            return None
+        # A release may hold several copies of a class. The one among its main sources is preferred.
+        _, code = min(matches, key=lambda match: (not _is_main_source(match[0]), match[0]))
+        return code
 
     rows = read_labels(labels)
-    rows = rows.assign(id=split + ":" + rows["name"], group=rows["name"], code=rows["name"].map(code_of), split=split)
-    found = rows["code"].notna()
-    if not found.any():
+    names = rows["name"]
+    rows = rows.drop(columns="name").assign(id=f"{split}:" + names, group=names, code=names.map(code_of), split=split)
+    has_file = rows["code"].notna()
+    if not has_file.any():
         raise InputError(f"No class in {labels} has a file in {source}.")
-    return rows[found].drop(columns="name"), rows.loc[~found, "name"].tolist()
+    return Release(rows[has_file], names[~has_file].tolist())
 
 
-def read(files: Files, options: Options) -> Dataset:
-    releases = {split: _release(files[f"{split}_labels"], files[f"{split}_code"], split) for split in ("train", "test")}
-    facts = {f"{split}_without_file": missing for split, (_, missing) in releases.items()}
-    return Dataset.of_programs(pd.concat([rows for rows, _ in releases.values()]), "java", facts)
+def _is_main_source(path: str) -> bool:
+    return "/src/main/" in path or "/src/java/" in path

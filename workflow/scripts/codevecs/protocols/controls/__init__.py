@@ -1,1 +1,1 @@
-"""Baselines that use no embedding. Each has `run(trial) -> Outcome`."""
+"""Baselines that use no embedding. Each module defines a `Control`."""

@@ -1,36 +1,29 @@
-"""TF-IDF weights of what the task's model sees: a linear model on them or, for comments, the nearest neighbour."""
+"""The bag-of-words baseline."""
 
-from scipy import sparse
-from sklearn.neighbors import NearestNeighbors
-from sklearn.svm import LinearSVC
-
-from codevecs.datasets.encoded import Encoded
+from codevecs.protocols.control import Control
 from codevecs.tasks.task import Outcome, Trial
-from codevecs.tasks.learners.linear import count_matrix, logistic_regression, tfidf
 
 
-def _counts(data: Encoded) -> sparse.csr_matrix:
-    """Of each program's symbols, in whichever view the task has."""
-    arrays, symbols = data.arrays, len(data.vocabulary)
-    if "nodes" in arrays:
-        return count_matrix(arrays["programs"], len(arrays["nodes"])) @ count_matrix(arrays["nodes"], symbols)
-    return count_matrix(arrays["source" if "source" in arrays else "tokens"], symbols)
+class TfIdf(Control):
+    """TF-IDF weights of what the task's model sees, with a linear model or, for comments, the nearest neighbour."""
 
+    title = "TF-IDF"
+    tasks = ("comments", "authorship", "clones", "classification", "logging", "defects")
 
-def run(trial: Trial) -> Outcome:
-    examples, weights = trial.data.examples, tfidf(_counts(trial.data), trial.data, sublinear_tf=True)
-    features = weights[examples["program"].to_numpy()]
-    if "other" in examples:
-        other = weights[examples["other"].to_numpy()]
-        shared = features.multiply(other)
-        features = sparse.hstack([abs(features - other), shared, sparse.csr_matrix(shared.sum(axis=1))], format="csr")
-    if set(examples["label"]) == {0, 1}:
-        return logistic_regression(trial, features, balanced="other" not in examples, scale=False)
-    training, test = trial.data.split("train"), trial.data.split("test")
-    if trial.metric == "bleu":
-        nearest = NearestNeighbors(n_neighbors=1, metric="cosine").fit(features[training])
-        predicted = examples["label"].to_numpy()[training[nearest.kneighbors(features[test])[1][:, 0]]]
-    else:
-        model = LinearSVC(random_state=trial.seed).fit(features[training], examples["label"].iloc[training])
-        predicted = model.predict(features[test])
-    return Outcome(trial.predictions(test, prediction=predicted))
+    def run(self, trial: Trial) -> Outcome:
+        from codevecs.tasks.learners.counts import pair_features, tfidf
+        from codevecs.tasks.learners.linear import linear_svm, logistic_regression, nearest_neighbour
+
+        examples = trial.data.examples
+        weights = tfidf(trial.data, sublinear_tf=True)  # (programs, vocabulary)
+        features = weights[examples["program"].to_numpy()]
+        has_pairs = "other" in examples
+        if has_pairs:
+            features = pair_features(features, weights[examples["other"].to_numpy()])
+
+        if set(examples["label"]) == {0, 1}:
+            # The classes are weighted as in the tasks' own models: for logging and defects, and not for clones.
+            return logistic_regression(trial, features, balanced=not has_pairs, scale=False)
+        if trial.metric.generative:
+            return nearest_neighbour(trial, features)
+        return linear_svm(trial, features)

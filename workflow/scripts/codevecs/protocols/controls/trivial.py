@@ -1,9 +1,19 @@
-"""The best constant: the positive class where F1 is the metric, and otherwise the commonest training label."""
+"""The baseline that gives every example the same answer."""
 
+from codevecs.protocols.control import Control
 from codevecs.tasks.task import Outcome, Trial
 
 
-def run(trial: Trial) -> Outcome:
-    labels = trial.data.examples["label"].iloc[trial.data.split("train")]
-    constant = 1 if trial.metric.endswith("f1") else labels.mode().iloc[0]
-    return Outcome(trial.predictions(trial.data.split("test"), prediction=constant))
+class Trivial(Control):
+    """The best constant answer: the positive class where F1 is the metric, and otherwise the commonest label."""
+
+    title = "Trivial"
+    tasks = ("comments", "authorship", "clones", "classification", "logging", "defects")
+
+    def run(self, trial: Trial) -> Outcome:
+        if trial.metric.rewards_positives:
+            answer = 1
+        else:
+            training_labels = trial.data.examples["label"].iloc[trial.data.split("train")]
+            answer = training_labels.mode().iloc[0]
+        return Outcome(trial.predictions(trial.data.split("test"), prediction=answer))

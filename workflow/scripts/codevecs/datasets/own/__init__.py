@@ -1,0 +1,1 @@
+"""The steps by which the reader `examples` turns a user's own files into a dataset."""
