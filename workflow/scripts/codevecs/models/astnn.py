@@ -1,11 +1,11 @@
-"""ASTNN (Zhang et al. 2019): a recursive encoder for each statement tree, then a bidirectional GRU over them.
+"""ASTNN (Zhang et al. 2019): a recursive encoder for each statement tree, then a bidirectional GRU over the statements.
 
-The recursive encoder is linear, so a node's vector is the sum of the projected labels in its subtree, and no
-recursion is needed. Each distinct statement of a batch is encoded, and projected for the GRU, once.
+The recursive encoder is linear, so a node's vector is the sum of the projected symbols in its subtree, and no recursion
+is needed. Each distinct statement of a batch is encoded, and projected for the GRU, only once.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 import torch
@@ -14,80 +14,124 @@ from torch.nn import functional as F
 
 from codevecs.ragged import Ragged, distinct_of, offsets_of, ranges
 from codevecs.training import devices
-from codevecs.training.devices import Arrays
+from codevecs.training.batches import Array
 from codevecs.training.gru import packed_gru
-from codevecs.training.layers import embedding_layer, exact
-from codevecs.training.maxima import best_places
+from codevecs.training.layers import embedding_layer, no_autocast
+from codevecs.training.maxima import segment_argmax
+
+
+class ProgramBatch(NamedTuple, Generic[Array]):
+    """Some programs, longest first, and their distinct statements.
+
+    A position is one step of one program. Positions are in the order of a `PackedSequence`: the first step of every
+    program, then the second step of those that have one, and so on. No position is padding.
+    """
+
+    subtree_symbols: Array  # (sum of the subtrees' sizes,): the symbols in the subtree of each node in turn
+    subtree_offsets: Array  # (nodes + 1,): where each node's subtree starts in `subtree_symbols`
+    statement_starts: Array  # (distinct statements,): each statement's first node
+    statement_at: Array  # (2, positions): the statement at each position, reading forwards and reading backwards
+    batch_sizes: Array  # (steps,): how many programs have each step
+    positions: Array  # (positions,): the positions of the first program, then those of the second, and so on
+    program_starts: Array  # (programs,): where each program starts in `positions`
+    unsort: Array  # (programs,): the order that puts the programs back as they were given
 
 
 class ASTNN(nn.Module):
-    def __init__(self, rows: np.ndarray, arrays: Mapping[str, Ragged], statement_dim: int, hidden: int) -> None:
+    def __init__(self, vectors: np.ndarray, arrays: Mapping[str, Ragged], statement_dim: int, hidden: int) -> None:
+        """`arrays` has the dataset's `programs`, `nodes` and `sizes`, as the view `Statements` encodes them."""
         super().__init__()
-        self.embedding, self.arrays = embedding_layer(rows), arrays
-        self.project = nn.Linear(rows.shape[1], statement_dim)
+        self.arrays = arrays
+        self.embedding = embedding_layer(vectors)
+        self.project = nn.Linear(vectors.shape[1], statement_dim)
         self.gru = nn.GRU(statement_dim, hidden, bidirectional=True)
         self.output = nn.Linear(2 * hidden, 1)
 
-    def prepare(self, programs: np.ndarray) -> Arrays:
-        order = np.argsort(-self.arrays["programs"].lengths[programs], kind="stable")
-        sequences = self.arrays["programs"].take(programs[order])
-        distinct, sequence = distinct_of(sequences.values)
-        nodes, sizes = self.arrays["nodes"].take(distinct), self.arrays["sizes"].take(distinct).values
-        members = nodes.values[ranges(np.arange(len(sizes)), sizes)]
-        # Packed order: the first step of every program, then the second of those that have one, and so on.
+    def prepare(self, programs: np.ndarray) -> ProgramBatch[np.ndarray]:
+        longest_first = np.argsort(-self.arrays["programs"].lengths[programs], kind="stable")
+        sequences = self.arrays["programs"].take(programs[longest_first])
+        statements, indices = distinct_of(sequences.values)
+        nodes = self.arrays["nodes"].take(statements)
+        subtree_sizes = self.arrays["sizes"].take(statements).values
+        # The nodes are in pre-order, so a subtree is a range that starts at its root.
+        subtree_nodes = ranges(np.arange(len(subtree_sizes)), subtree_sizes)
+
         step, program = np.nonzero(np.arange(sequences.lengths[0])[:, None] < sequences.lengths)
-        places = np.stack([sequences.offsets[program] + step, sequences.offsets[program + 1] - 1 - step])
-        statements = members, offsets_of(sizes), nodes.offsets[:-1]
-        runs = np.argsort(program, kind="stable"), sequences.offsets[:-1], np.argsort(order)
-        return *statements, sequence[places], np.bincount(step), *runs
+        forwards = sequences.offsets[program] + step
+        backwards = sequences.offsets[program + 1] - 1 - step
+        return ProgramBatch(
+            subtree_symbols=nodes.values[subtree_nodes],
+            subtree_offsets=offsets_of(subtree_sizes),
+            statement_starts=nodes.offsets[:-1],
+            statement_at=indices[np.stack([forwards, backwards])],
+            batch_sizes=np.bincount(step),
+            positions=np.argsort(program, kind="stable"),
+            program_starts=sequences.offsets[:-1],
+            unsort=np.argsort(longest_first),
+        )
 
-    def _statements(self, members: Tensor, subtrees: Tensor, starts: Tensor) -> Tensor:
-        """`members` are the labels of each subtree in turn, and `starts` is the first subtree of each statement."""
-        sums = _BagSums.apply(self.project(self.embedding.weight).float(), members, subtrees)
-        return sums.gather(0, best_places(sums, torch.arange(len(sums), device=sums.device)[:, None], starts))
-
-    def _states(self, statements: Tensor, rows: Tensor, sizes: Tensor, weights: list[Tensor]) -> Tensor:
-        """Those of one direction of the GRU, in packed order."""
-        if devices.accelerated(statements):
-            start = statements.new_zeros(1, int(sizes[0]), self.gru.hidden_size)
-            with exact(statements):
-                given = F.embedding(rows, statements)
-                return torch.gru(given, sizes, start, weights, True, 1, 0.0, torch.is_grad_enabled(), False)[0]
-        outer, own, outer_bias, own_bias = weights
-        return packed_gru(F.linear(statements, outer, outer_bias), rows, own, own_bias, sizes.tolist())
-
-    def forward(self, *prepared: Tensor) -> Tensor:
-        """The maximum over time of the GRU's states, for each program. No step is padding."""
-        *trees, rows, sizes, by_program, starts, order = prepared
-        sizes, statements, pooled = sizes.cpu(), self._statements(*trees), []
-        statements = F.pad(statements, (0, 0, 0, devices.padded_size(len(statements), 256, rows) - len(statements)))
-        for direction, weights in zip(rows, self.gru.all_weights, strict=True):
-            states = self._states(statements, direction, sizes, list(weights))
-            pooled.append(states.gather(0, by_program[best_places(states, by_program[:, None], starts)[order]]))
+    def forward(self, batch: ProgramBatch[Tensor]) -> Tensor:
+        """The vector of each program, which is the maximum over time of the GRU's states: (programs, 2 * hidden)."""
+        batch_sizes = batch.batch_sizes.cpu()
+        statements = self._encode_statements(batch)
+        padding = devices.padded_size(len(statements), 256, statements) - len(statements)
+        statements = F.pad(statements, (0, 0, 0, padding))
+        pooled = []
+        for statement_at, weights in zip(batch.statement_at, self.gru.all_weights, strict=True):
+            states = self._run_gru(statements, statement_at, batch_sizes, list(weights))
+            best = segment_argmax(states, batch.positions[:, None], batch.program_starts)
+            pooled.append(states.gather(0, batch.positions[best[batch.unsort]]))
         return torch.cat(pooled, dim=1)
 
-    def compare(self, vectors: Tensor, pairs: Tensor) -> Tensor:
-        """The logit of being a clone, for each column of `pairs`."""
-        first, second = F.embedding(pairs, vectors)
-        with exact(vectors):
+    def compare(self, programs: Tensor, pairs: Tensor) -> Tensor:
+        """The logit that each pair is a clone. `pairs` is (2, pairs), and holds rows of the programs' vectors."""
+        first, second = F.embedding(pairs, programs)
+        with no_autocast(programs):
             return self.output((first - second).abs())[:, 0]
+
+    def _encode_statements(self, batch: ProgramBatch[Tensor]) -> Tensor:
+        """The maximum over each statement's nodes: (distinct statements, statement_dim)."""
+        projected = self.project(self.embedding.weight).float()
+        nodes = _BagSums.apply(projected, batch.subtree_symbols, batch.subtree_offsets)
+        each_node = torch.arange(len(nodes), device=nodes.device)[:, None]
+        return nodes.gather(0, segment_argmax(nodes, each_node, batch.statement_starts))
+
+    def _run_gru(self, statements: Tensor, statement_at: Tensor, batch_sizes: Tensor, weights: list[Tensor]) -> Tensor:
+        """The states of one direction of the GRU: (positions, hidden)."""
+        if not devices.accelerated(statements):
+            weight_ih, weight_hh, bias_ih, bias_hh = weights
+            inputs = F.linear(statements, weight_ih, bias_ih)
+            return packed_gru(inputs, statement_at, weight_hh, bias_hh, batch_sizes.tolist())
+        start = statements.new_zeros(1, int(batch_sizes[0]), self.gru.hidden_size)
+        with no_autocast(statements):
+            states, _ = torch.gru(
+                F.embedding(statement_at, statements),
+                batch_sizes,
+                start,
+                weights,
+                has_biases=True,
+                num_layers=1,
+                dropout=0.0,
+                train=torch.is_grad_enabled(),
+                bidirectional=False,
+            )
+        return states
 
 
 class _BagSums(torch.autograd.Function):
-    """Sums of rows. The gradient is such a sum too, which is several times faster than `embedding_bag`'s own."""
+    """`embedding_bag` in its mode `sum`. The gradient is such a sum too, which is several times faster than its own."""
 
     @staticmethod
-    def forward(ctx: Any, table: Tensor, members: Tensor, offsets: Tensor) -> Tensor:
-        ctx.save_for_backward(members, offsets)
-        ctx.rows = len(table)
-        return F.embedding_bag(members, table.detach(), offsets[:-1], mode="sum")
+    def forward(ctx: Any, table: Tensor, ids: Tensor, offsets: Tensor) -> Tensor:
+        ctx.save_for_backward(ids, offsets)
+        ctx.table_size = len(table)
+        return F.embedding_bag(ids, table.detach(), offsets[:-1], mode="sum")
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
-        members, offsets = ctx.saved_tensors
-        bags, (ranked, order) = (
-            torch.repeat_interleave(offsets.diff(), output_size=len(members)),
-            members.sort(stable=True),
-        )
-        starts = torch.searchsorted(ranked, torch.arange(ctx.rows, device=ranked.device))
-        return F.embedding_bag(bags[order], gradient, starts, mode="sum"), None, None
+    def backward(ctx: Any, grad_output: Tensor) -> tuple[Tensor, None, None]:
+        ids, offsets = ctx.saved_tensors
+        # The gradient of a row is the sum over the bags that hold it. Sorting by id brings those bags together.
+        bags = torch.repeat_interleave(offsets.diff(), output_size=len(ids))
+        sorted_ids, order = ids.sort(stable=True)
+        starts = torch.searchsorted(sorted_ids, torch.arange(ctx.table_size, device=ids.device))
+        return F.embedding_bag(bags[order], grad_output, starts, mode="sum"), None, None

@@ -1,9 +1,11 @@
-"""Source code classification: Kim's CNN names the problem that a program solves."""
+"""Source code classification."""
 
-from codevecs.tasks.task import Outcome, Trial
-from codevecs.tasks.learners.neural import train_and_test
-from codevecs.models.textcnn import learner
+from codevecs.tasks.cnn import CNNTask
 
 
-def run(trial: Trial) -> Outcome:
-    return train_and_test(trial, learner)
+class Classification(CNNTask):
+    """Kim's (2014) CNN names the problem that a program solves."""
+
+    title = "Source code classification"
+    metric = "accuracy"
+    order = 4

@@ -1,45 +1,42 @@
-"""Clone detection: ASTNN says whether two programs do the same thing."""
+"""Code clone detection."""
 
-import numpy as np
-import pandas as pd
-import torch
-from torch import Tensor
-from torch.nn import functional as F
+from typing import TYPE_CHECKING
 
-from codevecs.ragged import distinct_of
-from codevecs.models.astnn import ASTNN
-from codevecs.tasks.task import Outcome, Trial
-from codevecs.tasks.learners.neural import Learner, train_and_test, training_batches
-from codevecs.training import loop
-from codevecs.training.devices import Arrays, send
-from codevecs.training.runtime import Runtime
+from codevecs.config.settings import Count
+from codevecs.datasets.views.statements import Statements
+from codevecs.tasks.neural import BatchSize, Epochs, LearningRate, NeuralTask, Optimiser
+from codevecs.tasks.task import Trial
+from codevecs.training.settings import TrainingPlan
+
+if TYPE_CHECKING:
+    from codevecs.tasks.learners.learner import Learner
+    from codevecs.training.backend import Backend
 
 
-def learner(trial: Trial, run: Runtime) -> Learner:
-    settings, examples = trial.settings, trial.data.examples
-    model = ASTNN(trial.rows, trial.data.arrays, settings["statement_dim"], settings["hidden"]).to(run.device)
-    pairs, labels = examples[["program", "other"]].to_numpy(), examples["label"].to_numpy()
-    weight, lengths = model.output.weight, trial.data.arrays["programs"].lengths
+class Clones(NeuralTask):
+    """ASTNN says whether two programs do the same thing (Zhang et al. 2019)."""
 
-    def prepare(batch: np.ndarray) -> Arrays:
-        programs, places = distinct_of(pairs[batch].T)
-        return labels[batch], places, *model.prepare(programs)
+    title = "Code clone detection"
+    metric = "f1"
+    order = 3
 
-    def loss(wanted: Tensor, places: Tensor, *programs: Tensor) -> Tensor:
-        return F.binary_cross_entropy_with_logits(model.compare(model(*programs), places), wanted.float())
+    encoding: Statements = Statements(max_statements=0, min_count=3, max_vocabulary=3000)
+    """How the model sees a program."""
+    epochs: Epochs = 15
+    batch_size: BatchSize = 128
+    optimiser: Optimiser = "adamax"
+    learning_rate: LearningRate = 0.002
+    statement_dim: Count = 128
+    """The size of a statement's vector."""
+    hidden: Count = 100
+    """The size of the GRU's state in each direction."""
 
-    def encode(programs: np.ndarray) -> Tensor:
-        return model(*send(model.prepare(programs), weight))
+    def training_plan(self) -> TrainingPlan:
+        return TrainingPlan(self.epochs, self.optimiser, self.learning_rate)
 
-    @torch.no_grad()
-    def predict(part: np.ndarray) -> pd.DataFrame:
-        programs, places = distinct_of(pairs[part].T)
-        vectors = loop.infer(encode, programs, 2 * settings["batch_size"], run, lengths).to(run.device)
-        probability = model.compare(vectors, *send([places], weight)).sigmoid().cpu().numpy()
-        return trial.predictions(part, prediction=(probability > 0.5).astype(int), probability=probability)
+    def learner(self, trial: Trial, backend: "Backend") -> "Learner":
+        from codevecs.models.astnn import ASTNN
+        from codevecs.tasks.learners.clone_detector import CloneDetector
 
-    return Learner(model, loop.Objective(training_batches(trial), prepare, loss), predict)
-
-
-def run(trial: Trial) -> Outcome:
-    return train_and_test(trial, learner)
+        model = ASTNN(trial.vectors, trial.data.arrays, self.statement_dim, self.hidden)
+        return CloneDetector(model, trial, backend, self.batch_size)

@@ -1,9 +1,13 @@
-"""Logging statement prediction: Kim's CNN says whether a method should log."""
+"""Logging statement prediction."""
 
-from codevecs.tasks.task import Outcome, Trial
-from codevecs.tasks.learners.neural import train_and_test
-from codevecs.models.textcnn import learner
+from codevecs.tasks.cnn import ClassWeights, CNNTask
 
 
-def run(trial: Trial) -> Outcome:
-    return train_and_test(trial, learner)
+class Logging(CNNTask):
+    """Kim's (2014) CNN says whether a method should log."""
+
+    title = "Logging statement prediction"
+    metric = "balanced_accuracy"
+    order = 5
+
+    class_weights: ClassWeights = "balanced"

@@ -1,62 +1,86 @@
-"""Method naming: the copy attention model says a method's name from its body (Allamanis et al. 2016)."""
+"""Method naming."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
-import pandas as pd
-from torch import Tensor
+from pydantic import Field
 
-from codevecs.errors import InputError
-from codevecs.datasets.encoded import PAD, START, STOP
-from codevecs.tasks.task import Outcome, Trial
+from codevecs.config.settings import Count, Positive, Probability
 from codevecs.datasets.contamination import refuse_if_seen
-from codevecs.models.copy_attention import CopyAttention
-from codevecs.models.name_search import search
-from codevecs.tasks.learners.neural import Learner, train_and_test, training_batches
-from codevecs.training import loop
-from codevecs.training.devices import Arrays, send
-from codevecs.training.runtime import Runtime
+from codevecs.datasets.views.subtokens import Subtokens
+from codevecs.errors import InputError
+from codevecs.tasks.neural import BatchSize, BeamSize, Epochs, LearningRate, NeuralTask
+from codevecs.tasks.task import Outcome, Trial
+from codevecs.training.settings import TrainingPlan
 
-_INFERENCE = 128  # methods at once
-
-
-def learner(trial: Trial, run: Runtime) -> Learner:
-    settings, data = trial.settings, trial.data
-    bodies, names, training = data.arrays["body"], data.arrays["name"], data.split("train")
-    size, words = (data.vocabulary["side"] == "code").sum(), data.vocabulary["token"].to_numpy()
-    counts = np.bincount(names.take(training).values, minlength=size)[:size]
-    counts[[START, STOP]] = len(training)
-    model = CopyAttention(trial.rows[:size], counts, settings).to(run.device)
-    copyable = data.vocabulary["token"].str.match("[a-z0-9]").to_numpy()
-
-    def prepare(batch: np.ndarray) -> Arrays:
-        return model.prepare(bodies.take(batch), names.take(batch))
-
-    def losses(part: np.ndarray) -> np.ndarray:
-        return loop.infer(lambda batch: model(*send(prepare(batch), model.start)), part, _INFERENCE, run).numpy()
-
-    def guess(batch: np.ndarray) -> Tensor:
-        return search(model, bodies.take(batch), copyable, settings["beam"], settings["max_output"])
-
-    def predict(part: np.ndarray) -> pd.DataFrame:
-        found = [" ".join(words[row[row != PAD]]) for row in loop.infer(guess, part, _INFERENCE, run).numpy()]
-        return trial.predictions(part, prediction=found, loss=losses(part))
-
-    objective = loop.Objective(training_batches(trial), prepare, lambda *given: model(*given).mean())
-    return Learner(model, objective, predict, lambda part: -float(losses(part).mean()))
+if TYPE_CHECKING:
+    from codevecs.tasks.learners.learner import Learner
+    from codevecs.training.backend import Backend
 
 
-def run(trial: Trial) -> Outcome:
-    data, words = trial.data, trial.data.vocabulary["token"].to_numpy()
-    if not len(data.split("validation")):
+class Naming(NeuralTask):
+    """The copy convolutional attention model predicts a method's name from its body (Allamanis et al. 2016)."""
+
+    title = "Method naming"
+    metric = "name_f1"
+    order = 7
+    held_out_of_corpus = True
+
+    encoding: Subtokens = Subtokens(max_tokens=0, min_count=5)
+    """How the model sees a method and its name."""
+    random_scale: Positive = 0.1
+    """The factor by which random starting vectors are multiplied."""
+    epochs: Epochs = 25
+    batch_size: BatchSize = 500
+    optimiser: Literal["rmsprop", "adam"] = "rmsprop"
+    """The rule that updates the weights. `rmsprop` has Nesterov momentum."""
+    learning_rate: LearningRate = 0.000891
+    clip_value: Positive = 0.75
+    """The largest absolute value of each element of the gradient."""
+    dropout: Probability = 0.4
+    """The dropout rate on the weights and the body, and the share of methods whose GRU is fed its own output."""
+    filters: Annotated[list[Count], Field(min_length=2, max_length=2)] = [32, 16]  # noqa: RUF012
+    """The number of filters in the first two convolutions. The second is also the size of the GRU's state."""
+    widths: Annotated[list[Count], Field(min_length=3, max_length=3)] = [18, 19, 2]  # noqa: RUF012
+    """The width of each of the three convolutions, in subtokens."""
+    beam: BeamSize = 15
+    max_output: Count = 7
+    """The most subtokens in a predicted name."""
+
+    def random_vectors(self, count: int, dim: int, seed: int) -> np.ndarray:
+        return super().random_vectors(count, dim, seed) * self.random_scale
+
+    def training_plan(self) -> TrainingPlan:
+        return TrainingPlan(self.epochs, self.optimiser, self.learning_rate, clip_value=self.clip_value)
+
+    def learner(self, trial: Trial, backend: "Backend") -> "Learner":
+        from codevecs.models.copy_attention import CopyAttention
+        from codevecs.tasks.learners.method_namer import MethodNamer, count_name_subtokens
+
+        counts = count_name_subtokens(trial.data)
+        model = CopyAttention(trial.vectors[: len(counts)], counts, self.filters, self.widths, self.dropout)
+        return MethodNamer(model, trial, backend, self.batch_size, self.beam, self.max_output)
+
+    def run(self, trial: Trial) -> Outcome:
+        _check(trial)
+        outcome = super().run(trial)
+        commonest_name = trial.data.examples["label"].iloc[trial.data.split("train")].mode().iloc[0]
+        facts = {
+            # The loop maximises the negative validation loss. The record has the loss itself.
+            "history": [epoch | {"validation": -epoch["validation"]} for epoch in outcome.facts["history"]],
+            "test_loss": float(outcome.predictions["loss"].mean()),
+            "commonest_name_f1": trial.metric.score(outcome.predictions.assign(prediction=commonest_name)),
+        }
+        return replace(outcome, facts=outcome.facts | facts)
+
+
+def _check(trial: Trial) -> None:
+    """Refuse a project that has no validation set, and an embedding that was trained on the project's test methods."""
+    data = trial.data
+    if len(data.split("validation")) == 0:
         raise InputError("The project has too few files to set 5% of them aside for validation.")
-    if "corpus" in trial.files:
-        refuse_if_seen((" ".join(words[data.arrays["body"][row]]) for row in data.split("test")), trial.files["corpus"])
-    outcome = train_and_test(trial, learner)
-    commonest = data.examples["label"].iloc[data.split("train")].mode().iloc[0]
-    facts = {
-        "history": [epoch | {"validation": -epoch["validation"]} for epoch in outcome.facts["history"]],
-        "test_loss": float(outcome.predictions["loss"].mean()),
-        "commonest_name_f1": trial.score(outcome.predictions.assign(prediction=commonest)),
-    }
-    return replace(outcome, facts=outcome.facts | facts)
+    if trial.corpora:
+        subtokens = data.vocabulary["token"].to_numpy()
+        bodies = (" ".join(subtokens[data.arrays["body"][method]]) for method in data.split("test"))
+        refuse_if_seen(bodies, trial.corpora)
