@@ -4,27 +4,31 @@ import numpy as np
 import pytest
 import torch
 
-from codevecs.runtime.machine import Machine
-from codevecs.tasks.authorship import AuthorLSTM
+from codevecs.models.author_lstm import AuthorLSTM
 from codevecs.models.seq2seq import Seq2Seq
 from codevecs.models.textcnn import TextCNN
-from codevecs.training import loop, runtime
+from codevecs.runtime.machine import Machine
+from codevecs.training import loop
+from codevecs.training.backend import Backend, start_backend, take_slot
+from codevecs.training.batches import send, shapes_of
 from codevecs.training.devices import padded_size
-from codevecs.training.runtime import Runtime
-from networks import SYMBOLS, prepared, ragged, start
+from codevecs.training.settings import TrainingPlan
+from networks import SYMBOLS, ragged, start
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 RECORDED = ["textcnn", "author_lstm", "seq2seq"]
 
 
 def network(name, device):
-    """A model without dropout, its arguments for a batch of programs, and its loss."""
-    settings = {"hidden": 16, "layers": 2, "dropout": 0, "embedding_dropout": 0, "pooling": "max"}
+    """A model without dropout, a function that prepares its batch from some programs, and its loss."""
     if name == "seq2seq":
-        model = Seq2Seq(start(16), start(16), 16, 2, 0).to(device)
-        return model, lambda programs: (programs, programs), model.loss
-    model = TextCNN(start(16), 3, (3, 4), 8, 0, 3) if name == "textcnn" else AuthorLSTM(start(16), 3, settings)
-    return model.to(device), lambda programs: (programs,), lambda *given: -model(*given).float().log_softmax(1)[0, 0]
+        model = Seq2Seq(start(16), start(16), hidden=16, layers=2, dropout=0).to(device)
+        return model, lambda programs: model.prepare(programs, programs), model.loss
+    if name == "textcnn":
+        model = TextCNN(start(16), 3, widths=(3, 4), filters=8, dropout=0, max_norm=3)
+    else:
+        model = AuthorLSTM(start(16), 3, hidden=16, layers=2, embedding_dropout=0, dropout=0, pooling="max")
+    return model.to(device), model.prepare, lambda batch: -model(batch).float().log_softmax(1)[0, 0]
 
 
 def programs(seed):
@@ -35,10 +39,10 @@ def programs(seed):
 @pytest.mark.parametrize("name", RECORDED)
 def test_a_recorded_step_needs_only_shapes_and_few_of_them(name):
     """Tensors on the meta device have no values, and do not mix with the host's."""
-    model, batch, loss = network(name, "meta")
-    loss(*prepared(model, *batch(programs(0)))).backward()
+    model, prepare, loss = network(name, "meta")
+    loss(send(prepare(programs(0)), torch.device("meta"))).backward()
     assert all(parameter.grad is not None for parameter in model.parameters())
-    assert len({tuple(one.shape for one in model.prepare(*batch(programs(seed)))) for seed in range(100)}) < 12
+    assert len({shapes_of(prepare(programs(seed))) for seed in range(100)}) < 12
 
 
 def test_sizes_on_a_gpu_waste_at_most_a_quarter():
@@ -48,19 +52,19 @@ def test_sizes_on_a_gpu_waste_at_most_a_quarter():
 
 
 def test_jobs_take_the_lowest_free_slot(tmp_path):
-    assert [runtime.take_slot(tmp_path) for _ in range(3)] == [0, 1, 2]
+    assert [take_slot(tmp_path) for _ in range(3)] == [0, 1, 2]
 
 
-def losses(name, run):
-    model, batch, loss = network(name, run.device)
-    objective = loop.Objective(None, lambda seed: model.prepare(*batch(programs(seed % 4))), loss, replayable=True)
-    trainer = loop.Trainer(model, objective, {"optimiser": "sgd"}, run)
+def losses(name, backend):
+    model, prepare, loss = network(name, backend.device)
+    objective = loop.Objective(None, lambda seed: prepare(programs(seed % 4)), loss, replayable=True)
+    trainer = loop.Trainer(model, objective, TrainingPlan(1, "sgd", 0.01), backend)
     return [trainer.step(seed, 0.01).item() for seed in range(12)], trainer
 
 
 @needs_gpu
 @pytest.mark.parametrize("name", RECORDED)
 def test_graphs_follow_the_loss_curve_of_a_cpu(name):
-    on_gpu, trainer = losses(name, runtime.start(Machine("cuda"), 0))
+    on_gpu, trainer = losses(name, start_backend(Machine("cuda"), 0))
     assert trainer.steps.graphs
-    assert on_gpu == pytest.approx(losses(name, Runtime(torch.device("cpu"), False))[0], rel=0.05, abs=0.02)
+    assert on_gpu == pytest.approx(losses(name, Backend(torch.device("cpu"), False))[0], rel=0.05, abs=0.02)

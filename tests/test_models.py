@@ -6,13 +6,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codevecs.embeddings.methods.code2vec import PathAttention
-from codevecs.runtime.machine import Machine
 from codevecs.models.astnn import ASTNN
-from codevecs.tasks.authorship import AuthorLSTM
+from codevecs.models.author_lstm import AuthorLSTM
 from codevecs.models.seq2seq import Seq2Seq
 from codevecs.models.textcnn import TextCNN
-from codevecs.training import devices, runtime
+from codevecs.runtime.machine import Machine
+from codevecs.training import devices
+from codevecs.training.backend import start_backend
 from codevecs.training.layers import dropout
 from networks import SYMBOLS, assert_same, prepared, ragged, sequences, start
 from plain import models as plain
@@ -29,14 +29,13 @@ def form(request):
 @given(sequences, st.sampled_from([(3, 4, 5), (1,), (2, 7)]))
 def test_textcnn(rows, widths):
     model = TextCNN(start(), 3, widths, 5, 0, 3)
-    assert_same(model, model(*prepared(model, ragged(rows))), plain.textcnn(model, ragged(rows)))
+    assert_same(model, model(prepared(model, ragged(rows))), plain.textcnn(model, ragged(rows)))
 
 
 @given(sequences, st.sampled_from(["max", "last"]))
 def test_author_lstm(rows, pooling):
-    settings = {"hidden": 4, "layers": 2, "dropout": 0.5, "embedding_dropout": 0.5, "pooling": pooling}
-    model = AuthorLSTM(start(), 3, settings).eval()
-    assert_same(model, model(*prepared(model, ragged(rows))), plain.author_lstm(model, ragged(rows)))
+    model = AuthorLSTM(start(), 3, hidden=4, layers=2, embedding_dropout=0.5, dropout=0.5, pooling=pooling).eval()
+    assert_same(model, model(prepared(model, ragged(rows))), plain.author_lstm(model, ragged(rows)))
 
 
 def random_sizes(count, rng):
@@ -55,18 +54,10 @@ def test_astnn(statements, seed):
         "sizes": ragged([random_sizes(len(row), rng) for row in statements]),
         "programs": ragged([rng.integers(len(statements), size=rng.integers(1, 7)) for _ in range(6)]),
     }
-    model, first, second = ASTNN(start(), arrays, 5, 4), np.array([0, 1, 2, 0]), np.array([3, 4, 5, 5])
-    fast = model.compare(model(*prepared(model, np.arange(6))), torch.tensor(np.stack([first, second])))
+    model = ASTNN(start(), arrays, 5, 4)
+    first, second = np.array([0, 1, 2, 0]), np.array([3, 4, 5, 5])
+    fast = model.compare(model(prepared(model, np.arange(6))), torch.tensor(np.stack([first, second])))
     assert_same(model, fast, plain.astnn(model, first, second))
-
-
-@given(st.lists(st.integers(1, 6), min_size=1, max_size=5))
-def test_path_attention(counts):
-    start()
-    model, contexts = PathAttention(7, 7, 4, 5, 0), np.random.default_rng(0).integers(7, size=(sum(counts), 3))
-    assert_same(
-        model, model(*prepared(model, contexts, np.array(counts))), plain.path_attention(model, contexts, counts)
-    )
 
 
 def translator():
@@ -79,9 +70,10 @@ def translator():
 
 @given(st.builds(list.__add__, sequences, sequences))
 def test_seq2seq_loss(sources):
-    model, targets = Seq2Seq(start(), start(), 5, 2, 0), [row[::2] for row in sources[::-1]]
+    model = Seq2Seq(start(), start(), 5, 2, 0)
+    targets = [row[::2] for row in sources[::-1]]
     slow = sum(plain.Translator(model, source).loss(target) for source, target in zip(sources, targets, strict=True))
-    assert_same(model, model.loss(*prepared(model, ragged(sources), ragged(targets))), slow / len(sources))
+    assert_same(model, model.loss(prepared(model, ragged(sources), ragged(targets))), slow / len(sources))
 
 
 @given(sequences, st.sampled_from([1, 2, 5]))
@@ -100,24 +92,24 @@ def test_dropout_drops_its_share_and_keeps_the_mean(rate):
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.skipif(not runtime.start(Machine("cpu"), 0).bfloat16, reason="this processor trains in float32")
+@pytest.mark.skipif(not start_backend(Machine("cpu"), 0).bfloat16, reason="this processor trains in float32")
 @pytest.mark.parametrize("name", ["textcnn", "author_lstm", "seq2seq"])
 def test_bfloat16_gives_nearly_the_same_gradients(name):
-    rng, rows = np.random.default_rng(0), start(32)
+    rng = np.random.default_rng(0)
+    rows = start(32)
     batch = ragged([rng.integers(4, SYMBOLS, rng.integers(5, 20)) for _ in range(16)])
-    settings = {"hidden": 32, "layers": 2, "dropout": 0, "embedding_dropout": 0, "pooling": "last"}
     model = {
         "textcnn": TextCNN(rows, 3, (3, 4), 8, 0, 3),
-        "author_lstm": AuthorLSTM(rows, 3, settings).eval(),
+        "author_lstm": AuthorLSTM(rows, 3, hidden=32, layers=2, embedding_dropout=0, dropout=0, pooling="last").eval(),
         "seq2seq": Seq2Seq(rows, rows, 32, 2, 0),
     }[name]
     gradients = []
     for low in (False, True):
         with torch.autocast("cpu", enabled=low):
             loss = (
-                model.loss(*prepared(model, batch, batch))
+                model.loss(prepared(model, batch, batch))
                 if name == "seq2seq"
-                else model(*prepared(model, batch))[:, 0].sum()
+                else model(prepared(model, batch))[:, 0].sum()
             )
         gradients.append([one.to_dense() for one in torch.autograd.grad(loss, list(model.parameters()))])
     errors = [((low - exact).norm() / exact.norm()).item() for exact, low in zip(*gradients, strict=True)]

@@ -1,4 +1,4 @@
-"""The copy attention model, its beam search and the language model, against their plain forms."""
+"""The copy attention model and its beam search, against their plain forms."""
 
 import numpy as np
 import pytest
@@ -6,14 +6,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codevecs.embeddings import awd_lstm
-from codevecs.models.language_model import AWDLSTM, splits_for
-from codevecs.study import schema
-from codevecs.tasks import copy_attention
+from codevecs.models import copy_attention
 from codevecs.models.copy_attention import CopyAttention
 from codevecs.models.name_search import search
 from codevecs.training import loop
-from codevecs.training.runtime import Runtime
+from codevecs.training.backend import Backend
+from codevecs.training.settings import TrainingPlan
 from networks import SYMBOLS, assert_same, prepared, ragged, start
 from plain import naming as plain
 
@@ -28,14 +26,15 @@ methods = st.lists(
 
 def namer(widths=(18, 19, 2), rate=0.4, spread=0.3):
     """With a `spread`, the weights are of a trained model's size and not the tiny ones of the start."""
-    model = CopyAttention(start(), np.arange(SYMBOLS), {"filters": [5, 4], "widths": widths, "dropout": rate})
+    model = CopyAttention(start(), np.arange(SYMBOLS), filters=[5, 4], widths=widths, dropout=rate)
     for parameter in model.parameters():
         parameter.data += spread * torch.randn_like(parameter)
     return model
 
 
 def losses(model, pairs):
-    return model(*prepared(model, *(ragged(part) for part in zip(*pairs, strict=True))))
+    bodies, names = zip(*pairs, strict=True)
+    return model(prepared(model, ragged(bodies), ragged(names)))
 
 
 @given(methods, st.sampled_from([(18, 19, 2), (2, 3, 3), (1, 1, 1)]))
@@ -53,7 +52,7 @@ PAIRS = [([4, 5, 13, 6] * 5, [13, 7]), ([8, 9], [4, 9, 14])]
 def test_the_tiny_starting_weights_lose_no_precision():
     model = namer(spread=0).eval()
     slow = torch.stack([plain.Namer(model, body).loss(name) for body, name in PAIRS])
-    gradients = [torch.autograd.grad(one.sum(), model.first)[0] for one in (losses(model, PAIRS), slow)]
+    gradients = [torch.autograd.grad(one.sum(), model.first_kernel)[0] for one in (losses(model, PAIRS), slow)]
     assert (gradients[0] - gradients[1]).norm() < 0.01 * gradients[1].norm()
 
 
@@ -66,7 +65,8 @@ def test_a_method_that_feeds_itself(monkeypatch):
 
 @torch.no_grad()
 def test_shared_dropout_masks_leave_the_expected_loss_as_it_is():
-    model, (body, name) = namer((3, 3, 2), spread=0.5), PAIRS[0]
+    model = namer((3, 3, 2), spread=0.5)
+    body, name = PAIRS[0]
     fast = torch.cat([losses(model, [(body, name)] * 4) for _ in range(200)])
     slow = torch.stack(
         [plain.Namer(model, body).loss(name, np.random.default_rng(n).random() < 0.4) for n in range(800)]
@@ -78,7 +78,8 @@ def test_shared_dropout_masks_leave_the_expected_loss_as_it_is():
 @given(methods, st.sampled_from([1, 3, 15]))
 @torch.no_grad()
 def test_beam_search(pairs, beam):
-    model, copyable = namer((3, 3, 2), spread=1).eval(), (np.arange(IDS) % 4 > 0) & (np.arange(IDS) > 3)
+    model = namer((3, 3, 2), spread=1).eval()
+    copyable = (np.arange(IDS) % 4 > 0) & (np.arange(IDS) > 3)
     bodies = [body for body, _ in pairs]
     found = [row[row > 0].tolist() for row in search(model, ragged(bodies), copyable, beam, 4)]
     assert found == [plain.Namer(model, body).search(copyable, beam, 4) for body in bodies]
@@ -90,66 +91,13 @@ def test_it_learns_to_copy_a_subtoken_that_it_has_never_seen():
         place = rng.integers(len(body))
         return [*body[:place], 4, rare, *body[place:]], [5, rare]
 
-    rng, model = np.random.default_rng(0), namer((2, 2, 2), rate=0, spread=0)
+    rng = np.random.default_rng(0)
+    model = namer((2, 2, 2), rate=0, spread=0)
     bodies, names = map(ragged, zip(*(method(SYMBOLS + n) for n in range(32)), strict=True))
     objective = loop.Objective(
-        lambda rng: [np.arange(32)], lambda batch: model.prepare(bodies, names), lambda *given: model(*given).mean()
+        lambda rng: [np.arange(32)], lambda examples: model.prepare(bodies, names), lambda batch: model(batch).mean()
     )
-    settings = {"epochs": 150, "optimiser": "rmsprop", "learning_rate": 0.003, "clip_value": 0.75}
-    loop.Trainer(model, objective, settings, Runtime(torch.device("cpu"), False)).fit(1)
+    plan = TrainingPlan(epochs=150, optimiser="rmsprop", learning_rate=0.003, clip_value=0.75)
+    loop.Trainer(model, objective, plan, Backend(torch.device("cpu"), False)).fit(1)
     with torch.no_grad():
         assert search(model, ragged([method(99)[0]]), np.arange(100) > 3, 5, 3).tolist() == [[5, 99, 0]]
-
-
-def language_model(splits, **changes):
-    torch.manual_seed(0)
-    settings = {"dim": 6, "hidden": 5, "batch_size": 3} | changes
-    model = AWDLSTM(SYMBOLS, splits, schema.complete(settings, schema.kinds("methods")["awd_lstm"], "test"))
-    for parameter in model.parameters():
-        parameter.data += 0.3 * torch.randn_like(parameter)
-    return model
-
-
-TEXT = np.random.default_rng(0).integers(SYMBOLS, size=(9, 3))
-
-
-@pytest.mark.parametrize("splits", [[], [3, 7]])
-def test_the_language_models_loss(splits):
-    model = language_model(splits).eval()
-    states, log_chances = plain.language_model(model, TEXT[:-1])
-    torch.testing.assert_close(log_chances.logsumexp(dim=-1), torch.zeros(8, 3), atol=1e-5, rtol=0)
-    slow = -log_chances.gather(2, torch.tensor(TEXT[1:, :, None])).mean()
-    slow = slow + 2 * states.square().mean() + (states[1:] - states[:-1]).square().mean()
-    assert_same(model, model.loss(*prepared(model, TEXT, True)), slow)
-
-
-def test_the_state_is_carried_between_windows_and_not_between_epochs():
-    model = language_model([], activation_penalty=0, change_penalty=0).eval()
-    whole, *halves = (
-        model.loss(*prepared(model, *part)) for part in ((TEXT, True), (TEXT[:5], True), (TEXT[4:], False))
-    )
-    torch.testing.assert_close(sum(halves) / 2, whole)
-
-
-def test_each_dropout_of_the_language_model_has_its_shape(monkeypatch):
-    from codevecs.training import layers
-
-    seen, mask = [], layers.mask
-    monkeypatch.setattr(
-        layers, "mask", lambda shape, rate, like: seen.append((rate, *shape)) or mask(shape, rate, like)
-    )
-    model = language_model([], layers=2)
-    model.loss(*prepared(model, TEXT, True))
-    assert seen == [(0.1, SYMBOLS, 1), (0.65, 3, 6), (0.5, 20, 5), (0.3, 3, 5), (0.5, 24, 6), (0.4, 3, 6)]
-
-
-def test_windows_vary_and_cover_the_text_in_order():
-    windows = awd_lstm.windows(200_000, 70, np.random.default_rng(0))
-    lengths = np.array([len(window) for window in windows[:-1]])
-    assert (np.concatenate(windows) == np.arange(200_000)).all()
-    assert (lengths < 52).mean() == pytest.approx(0.05, abs=0.015)
-    assert lengths[lengths >= 52].std() == pytest.approx(5, abs=0.3)
-
-
-def test_only_a_large_vocabulary_is_split():
-    assert (splits_for(75_000), splits_for(150_000)) == ([], [2_800, 20_000, 76_000])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -10,21 +11,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codevecs.errors import InputError
-from codevecs.runtime.checkpoint import Checkpoint
-from codevecs.ragged import Ragged
 from codevecs.models.textcnn import TextCNN
+from codevecs.ragged import Ragged
+from codevecs.runtime.checkpoint import Checkpoint
 from codevecs.training import loop
-from codevecs.training.optimiser import Optimiser, learning_rate
-from codevecs.training.runtime import Runtime
+from codevecs.training.backend import Backend
+from codevecs.training.batches import send, shuffled_batches
+from codevecs.training.optimiser import Updater
+from codevecs.training.settings import StepDecay, TrainingPlan
 from networks import prepared
 
-CPU = Runtime(torch.device("cpu"), bfloat16=False)
-SETTINGS = {"epochs": 4, "optimiser": "sgd", "learning_rate": 1.0}
+CPU = Backend(torch.device("cpu"), bfloat16=False)
+PLAN = TrainingPlan(epochs=4, optimiser="sgd", learning_rate=1.0)
 
 
-def fit(model, loss, scores=None, run=CPU, examples=2, **settings):
-    objective = loop.Objective(partial(loop.batches, np.arange(examples), 2, None), lambda batch: [batch], loss)
-    return loop.Trainer(model, objective, SETTINGS | settings, run).fit(1, scores and iter(scores).__next__)
+def fit(model, loss, scores=None, backend=CPU, examples=2, after_step=None, **changes):
+    """Train in batches of two. `scores` has the validation score of each epoch."""
+    batches = partial(shuffled_batches, np.arange(examples), 2, None)
+    objective = loop.Objective(batches, lambda batch: batch, loss, after_step=after_step)
+    validate = iter(scores).__next__ if scores else None
+    return loop.Trainer(model, objective, replace(PLAN, **changes), backend).fit(1, validate)
 
 
 def climber():
@@ -37,9 +43,22 @@ def climber():
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=90), st.integers(1, 9), st.booleans())
 def test_an_epoch_has_each_example_once(lengths, size, by_length):
     examples = np.arange(len(lengths))
-    parts = loop.batches(examples, size, np.array(lengths) if by_length else None, np.random.default_rng(0))
+    parts = shuffled_batches(examples, size, np.array(lengths) if by_length else None, np.random.default_rng(0))
     assert sorted(np.concatenate(parts)) == list(examples)
     assert max(map(len, parts)) <= size
+
+
+def test_a_batch_keeps_its_structure_and_travels_in_one_piece():
+    class Batch(NamedTuple):
+        matrix: object
+        rest: object
+
+    matrix = np.arange(6, dtype=np.int32).reshape(2, 3).T
+    sent = send(Batch(matrix, Batch(np.array([True, False]), [np.empty((4, 0), int), np.array([7])])), CPU.device)
+    assert sent.matrix.tolist() == [[0, 3], [1, 4], [2, 5]]
+    assert sent.rest.matrix.tolist() == [1, 0]
+    assert [part.tolist() for part in sent.rest.rest] == [[[], [], [], []], [7]]
+    assert sent.matrix.untyped_storage().data_ptr() == sent.rest.rest[1].untyped_storage().data_ptr()
 
 
 def test_the_best_validation_epoch_is_kept():
@@ -59,8 +78,8 @@ def test_averaging_starts_after_a_setback_and_training_goes_on_from_the_raw_weig
 
 
 def test_the_rate_decays_on_its_schedule():
-    settings = {"learning_rate": 8, "decay": 0.5, "decay_from": 3, "decay_every": 2}
-    assert [learning_rate(settings, epoch) for epoch in range(1, 8)] == [8, 8, 4, 4, 2, 2, 1]
+    plan = replace(PLAN, learning_rate=8, schedule=StepDecay(0.5, first_epoch=3, interval=2))
+    assert [plan.learning_rate_at(epoch) for epoch in range(1, 8)] == [8, 8, 4, 4, 2, 2, 1]
 
 
 def test_a_loss_that_is_not_finite_stops_the_job():
@@ -71,8 +90,9 @@ def test_a_loss_that_is_not_finite_stops_the_job():
 
 def test_used_rows_train_and_the_output_stays_within_its_norm():
     rows = np.random.default_rng(0).standard_normal((7, 4), np.float32)
-    model, program = TextCNN(rows, 2, [2], 8, 0, max_norm=0.5), Ragged(np.array([4, 5]), np.array([0, 2]))
-    fit(model, lambda batch: -model(*prepared(model, program)).sum())
+    model = TextCNN(rows, 2, [2], 8, 0, max_norm=0.5)
+    program = Ragged(np.array([4, 5]), np.array([0, 2]))
+    fit(model, lambda batch: -model(prepared(model, program)).sum(), after_step=model.limit_output_norm)
     trained = model.embedding.weight.detach().numpy()
     assert not trained[0].any()
     assert (trained != rows).any(axis=1)[1:].tolist() == [False, False, False, True, True, False]
@@ -82,13 +102,13 @@ def test_used_rows_train_and_the_output_stays_within_its_norm():
 GRADIENTS = torch.tensor(np.random.default_rng(0).standard_normal((5, 1, 3), np.float32))
 
 
-def descend(**settings):
+def descend(**changes):
     model = torch.nn.Linear(3, 1, bias=False)
     torch.nn.init.ones_(model.weight)
-    optimiser = Optimiser(model, settings)
+    updater = Updater(model, replace(PLAN, **changes))
     for gradient in GRADIENTS:
         model.weight.grad += gradient
-        optimiser.step(0.1)
+        updater.step(0.1)
     return model.weight
 
 
@@ -102,6 +122,13 @@ def test_an_optimiser_is_pytorchs(name):
     torch.testing.assert_close(descend(optimiser=name.lower(), weight_decay=0.3), weight)
 
 
+def test_the_embedding_tables_have_a_parameter_group_of_their_own():
+    model = torch.nn.Sequential(torch.nn.Embedding(5, 3), torch.nn.Linear(3, 2), torch.nn.Embedding(7, 3))
+    groups = Updater(model, PLAN).optimiser.param_groups
+    shapes = {group["name"]: [parameter.shape for parameter in group["params"]] for group in groups}
+    assert shapes == {"embeddings": [(5, 3), (7, 3)], "others": [(2, 3), (2,)]}
+
+
 def test_rmsprop_has_nesterov_momentum_and_clips_each_element():
     weight, squares, velocity = torch.ones(1, 3), 0, 0
     for gradient in GRADIENTS.clamp(-0.75, 0.75):
@@ -112,10 +139,11 @@ def test_rmsprop_has_nesterov_momentum_and_clips_each_element():
     torch.testing.assert_close(descend(optimiser="rmsprop", clip_value=0.75), weight)
 
 
-def interrupted(checkpoint, steps=None):
+def interrupted(checkpoint, optimiser, steps=None):
     """The weights and losses after training that is stopped at that step, and how many steps it took."""
     torch.manual_seed(0)
-    model, taken = torch.nn.Sequential(torch.nn.Linear(1, 4), torch.nn.BatchNorm1d(4), torch.nn.Dropout()), []
+    model = torch.nn.Sequential(torch.nn.Linear(1, 4), torch.nn.BatchNorm1d(4), torch.nn.Dropout())
+    taken = []
 
     def loss(batch):
         if len(taken) == steps:
@@ -123,14 +151,26 @@ def interrupted(checkpoint, steps=None):
         taken.append(batch)
         return (model(batch.float()[:, None]) - 1).square().mean()
 
-    history = fit(model, loss, run=replace(CPU, checkpoint=checkpoint), examples=6, optimiser="adam")
+    history = fit(model, loss, backend=replace(CPU, checkpoint=checkpoint), examples=6, optimiser=optimiser)
     return [one.tolist() for one in model.state_dict().values()], [epoch["loss"] for epoch in history], len(taken)
 
 
+@pytest.mark.parametrize("optimiser", ["adam", "adamax", "sgd", "rmsprop"])
 @pytest.mark.parametrize("step", [1, 3, 7])
-def test_training_resumes_exactly_and_only_under_the_same_settings(tmp_path, step):
-    checkpoint, undisturbed = Checkpoint(tmp_path / "job.checkpoint", seconds=0), interrupted(Checkpoint())
+def test_training_resumes_exactly_and_only_under_the_same_settings(tmp_path, step, optimiser):
+    checkpoint = Checkpoint(tmp_path / "job.checkpoint", seconds=0)
+    undisturbed = interrupted(Checkpoint(), optimiser)
     with pytest.raises(KeyboardInterrupt):
-        interrupted(checkpoint.of("settings"), step)
-    assert interrupted(checkpoint.of("settings")) == (*undisturbed[:2], 12 - step)
-    assert interrupted(checkpoint.of("other settings")) == undisturbed
+        interrupted(checkpoint.under("settings"), optimiser, step)
+    assert interrupted(checkpoint.under("settings"), optimiser) == (*undisturbed[:2], 12 - step)
+    assert interrupted(checkpoint.under("other settings"), optimiser) == undisturbed
+
+
+def test_averaging_goes_on_after_an_interruption(tmp_path):
+    backend = replace(CPU, checkpoint=Checkpoint(tmp_path / "job.checkpoint", seconds=0))
+    # The scores run out when the fifth epoch is validated, by which time two steps have been averaged.
+    with pytest.raises(StopIteration):
+        fit(*climber(), [5, 4, 3, 6], backend, epochs=6, average_after=1)
+    model, loss = climber()
+    fit(model, loss, [7, 8], backend, epochs=6, average_after=1)
+    assert model.weight.item() == np.mean([4, 5, 6])

@@ -37,11 +37,13 @@ def author_lstm(model, programs):
     parameters = {}
     for layer, (forwards, backwards) in enumerate(zip(model.forwards, model.backwards, strict=True)):
         parameters |= _as_layer(forwards, layer) | _as_layer(backwards, layer, "_reverse")
-    lstm = nn.LSTM(model.embedding.embedding_dim, model.settings["hidden"], len(model.forwards), bidirectional=True)
+    lstm = nn.LSTM(
+        model.embedding.embedding_dim, model.forwards[0].hidden_size, len(model.forwards), bidirectional=True
+    )
     packed, _ = functional_call(lstm, parameters, (_packed(model.embedding, programs),))
     states, lengths = pad_packed_sequence(packed, padding_value=-torch.inf)
     last = states[lengths - 1, torch.arange(len(lengths))]
-    return model.output(model.norm(last if model.settings["pooling"] == "last" else states.max(dim=0).values))
+    return model.output(model.norm(last if model.pooling == "last" else states.max(dim=0).values))
 
 
 def astnn(model, first, second):
@@ -66,24 +68,17 @@ def astnn(model, first, second):
     return model.output(torch.stack(distances))[:, 0]
 
 
-def path_attention(model, contexts, counts):
-    vectors = []
-    for rows in ids(contexts).split(list(counts)):
-        left, path, right = model.table(rows[:, 0]), model.table(model.tokens + rows[:, 1]), model.table(rows[:, 2])
-        hidden = torch.tanh(model.combine(torch.cat([left, path, right], dim=1)))
-        vectors.append((model.attention(hidden).softmax(dim=0) * hidden).sum(dim=0))
-    return model.names(torch.stack(vectors))
-
-
 class Translator:
     """One source at a time, with PyTorch's own stacked LSTM as encoder and as decoder."""
 
     def __init__(self, model, source):
-        self.model, dim, hidden, layers = model, model.source.embedding_dim, model.hidden, len(model.encoder)
+        self.model = model
+        dim, hidden, layers = model.source.embedding_dim, model.hidden, len(model.encoder)
         encoder = {key: value for n, lstm in enumerate(model.encoder) for key, value in _as_layer(lstm, n).items()}
         self.memory, state = functional_call(nn.LSTM(dim, hidden, layers), encoder, (model.source(ids(source)),))
         self.start = torch.zeros(hidden), state
-        self.decoder, self.parameters = nn.LSTM(dim + hidden, hidden, layers), {}
+        self.decoder = nn.LSTM(dim + hidden, hidden, layers)
+        self.parameters = {}
         for n, linear in enumerate(model.decoder):
             below, own = linear.weight.chunk(2, dim=1)
             self.parameters |= {
@@ -104,8 +99,8 @@ class Translator:
     def loss(self, target):
         total, carried = 0, self.start
         for given, wanted in zip([START, *target], [*target, STOP], strict=True):
-            gains, carried = self.step(given, carried)
-            total = total - gains[wanted]
+            log_probabilities, carried = self.step(given, carried)
+            total = total - log_probabilities[wanted]
         return total
 
     def search(self, width, max_words):
@@ -116,8 +111,8 @@ class Translator:
                 if words[-1] == STOP:
                     options.append((score, words, carried))
                     continue
-                gains, after = self.step(words[-1], carried)
-                allowed = [word for word in range(len(gains)) if word not in (PAD, UNKNOWN, START)]
-                options += [(score + gains[word].item(), [*words, word], after) for word in allowed]
+                log_probabilities, after = self.step(words[-1], carried)
+                allowed = [word for word in range(len(log_probabilities)) if word not in (PAD, UNKNOWN, START)]
+                options += [(score + log_probabilities[word].item(), [*words, word], after) for word in allowed]
             beam = sorted(options, key=lambda option: -option[0])[:width]
         return [word for word in beam[0][1][1:] if word != STOP]
