@@ -1,9 +1,9 @@
 """Logging statement prediction."""
 
-from codevecs.tasks.cnn import ClassWeights, CNNTask
+from codevecs.tasks.classification import Classification, ClassWeights
 
 
-class Logging(CNNTask):
+class Logging(Classification):
     """Kim's (2014) CNN says whether a method should log."""
 
     title = "Logging statement prediction"

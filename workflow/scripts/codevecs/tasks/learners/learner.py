@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from codevecs.datasets.encoded import PAD
 from codevecs.tasks.task import Outcome, Trial
+from codevecs.training import loop
 from codevecs.training.backend import Backend
 from codevecs.training.batches import shuffled_batches
-from codevecs.training.loop import Objective, Trainer
 from codevecs.training.settings import TrainingPlan
 
 Model = TypeVar("Model", bound=nn.Module)
@@ -30,7 +30,7 @@ class Learner(ABC, Generic[Model]):
         self.lengths: np.ndarray | None = None
 
     @abstractmethod
-    def objective(self) -> Objective:
+    def objective(self) -> loop.Objective:
         """What the training loop is to minimise."""
 
     @abstractmethod
@@ -48,7 +48,7 @@ class Learner(ABC, Generic[Model]):
         """Train, go back to the best epoch if there is a validation set, and predict the test set."""
         validation = self.trial.data.split("validation")
         validate = partial(self.validate, validation) if len(validation) > 0 else None
-        history = Trainer(self.model, self.objective(), plan, self.backend).fit(self.trial.seed, validate)
+        history = loop.Trainer(self.model, self.objective(), plan, self.backend).fit(self.trial.seed, validate)
         predictions = self.predict(self.trial.data.split("test"))
         return Outcome(predictions, {"history": history, **self.backend.facts()})
 
