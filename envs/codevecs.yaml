@@ -5,16 +5,18 @@ dependencies:
   - git
   - pip
   - pip:
+      - filelock==4.7.0
       - gensim==4.4.0
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
-      - jsonschema==4.26.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
       - pandas==3.1.2
+      - pooch==1.9.0
       - py7zr==1.1.4
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - pyyaml==6.0.5
       - sacrebleu==2.6.0
       - scikit-learn==1.9.1

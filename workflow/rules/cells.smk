@@ -1,9 +1,10 @@
+# A long run is a job of its own. The job of a short run also makes the other unfinished runs of its cell.
 rule score_cell:
     input:
-        unpack(cell_inputs),
+        cell_inputs,
     output:
-        record="results/{study}/cells/{dataset}/{embedding}/seed{seed}.json",
-        predictions="results/{study}/cells/{dataset}/{embedding}/seed{seed}.parquet",
+        "results/{study}/cells/{dataset}/{embedding}/seed{seed}.json",
+        "results/{study}/cells/{dataset}/{embedding}/seed{seed}.parquet",
     log:
         "results/{study}/logs/cells/{dataset}/{embedding}/seed{seed}.log",
     benchmark:
@@ -12,10 +13,10 @@ rule score_cell:
         cell_group
     conda:
         "../../envs/codevecs.yaml"
-    threads: STUDY.threads["cell"]
+    threads: CONFIG.threads.cell
     resources:
-        **resources(needs_of_cell),
+        **resources(lambda wildcards: cell_needs(CONFIG, cell_of(wildcards))),
     params:
-        job=lambda wildcards: plan(wildcards).cell(wildcards.dataset, wildcards.embedding).params,
+        job=job_of("cells/{dataset}/{embedding}/seed{seed}"),
     script:
-        "../scripts/score_cell.py"
+        "../scripts/run_job.py"

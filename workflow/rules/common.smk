@@ -1,22 +1,62 @@
-def plan(wildcards):
-    return PLANS[wildcards.study]
+# Snakemake runs a job whose input is newer than its output. This file is made anew for each run, and is an input of
+# just the jobs that the schedule finds due. So keys decide what runs, and the times of other files do not.
+Path(".snakemake").mkdir(exist_ok=True)
+OUT_OF_DATE = NamedTemporaryFile(dir=".snakemake", prefix="out-of-date-")
 
 
-def summaries(wildcards):
-    return SUMMARIES[wildcards.study]
+def inputs_of(step):
+    inputs = [*map(str, step.waits_for), *(ancient(str(path)) for path in step.follows)]
+    # Within a cluster job, Snakemake runs what it was sent to run.
+    if step.is_due and not workflow.remote_exec:
+        planned_at = os.path.getmtime(OUT_OF_DATE.name)
+        for path in step.files:
+            # A file from a machine whose clock is ahead would pass for new.
+            if path.exists() and path.stat().st_mtime >= planned_at:
+                os.utime(path, (planned_at - 10, planned_at - 10))
+        inputs.append(os.path.relpath(OUT_OF_DATE.name))
+    return inputs
 
 
-def resources(needs_of):
+def step_of(name, wildcards):
+    try:
+        return SCHEDULE.step(wildcards.study, name.format(**wildcards))
+    except InputError as error:
+        sys.exit(f"error: {error}")
+
+
+def waits_for(name):
+    """A rule's input function. `name` is that of its result or summary, with wildcards."""
+    return lambda wildcards: inputs_of(step_of(name, wildcards))
+
+
+def job_of(name):
+    """A rule's parameter `job`, which its script runs."""
+    return lambda wildcards: step_of(name, wildcards).job
+
+
+def download_step(wildcards):
+    return SCHEDULE.download_step(wildcards.download)
+
+
+def resources(kind):
     """A rule's resources, from a key of the config's `resources` or from a function of the wildcards."""
 
     def amount(resource):
         def of_job(wildcards, attempt):
-            found = needs_of(wildcards) if callable(needs_of) else needs(STUDY, needs_of)
-            return found.on(resource, attempt)
+            job_needs = kind(wildcards) if callable(kind) else needs(CONFIG, kind)
+            return job_needs.on(resource, attempt)
 
         return of_job
 
     return {resource: amount(resource) for resource in ("mem_mb", "runtime", "gpu", "gpu_slots")}
+
+
+def needs_of_embedding(wildcards):
+    return embedding_needs(CONFIG, SCHEDULE.studies[wildcards.study].plan.study.columns[wildcards.embedding])
+
+
+def cell_of(wildcards):
+    return SCHEDULE.studies[wildcards.study].plan.cells[f"{wildcards.dataset}/{wildcards.embedding}"]
 
 
 def cell_inputs(wildcards):
@@ -24,26 +64,32 @@ def cell_inputs(wildcards):
     # That setting does not exist yet when this file is read, and does when jobs are planned.
     if workflow.remote_exec:
         workflow.execution_settings.keep_going = True
-    return plan(wildcards).cell(wildcards.dataset, wildcards.embedding).inputs
-
-
-def needs_of_cell(wildcards):
-    return cell_needs(plan(wildcards).study, wildcards.dataset, wildcards.embedding)
+    return inputs_of(step_of("cells/{dataset}/{embedding}/seed{seed}", wildcards))
 
 
 def cell_group(wildcards):
-    return SHORT if is_short(plan(wildcards).study, wildcards.dataset, wildcards.embedding) else None
+    return SHORT if cell_of(wildcards).is_short else None
 
 
-def naming_section(wildcards):
-    """The report has it once the second paper has been built, or is being built."""
-    section = f"{RESULTS}/naming/section.html"
-    wanted = STUDY.naming and ("naming" in workflow.dag_settings.targets or Path(section).exists())
-    return {"naming": section} if wanted else {}
+def naming_files(wildcards):
+    studies = [study for study in SCHEDULE.studies.values() if study.manifest.paper == "naming"]
+    if not studies:
+        sys.exit(f"error: the study {CONFIG.study} has no `naming` in its config.")
+    return [str(path) for study in studies for path in SCHEDULE.files_of(study)]
 
 
-def naming_results(wildcards):
-    if not STUDY.naming:
-        sys.exit(f"error: the study {STUDY.name} has no `naming` in its config.")
-    tables = [f"tables/{table}.md" for table in NamingSummaries.TABLES]
-    return [f"{RESULTS}/naming/{name}" for name in ("scores.csv", "report.html", *tables)]
+def start_run():
+    try:
+        if earlier := SCHEDULE.start():
+            MOVED_TO.append(earlier)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    say_where_earlier_results_are()
+
+
+def say_where_earlier_results_are():
+    for folder in MOVED_TO:
+        print(
+            f"{SCHEDULE.first.folder} held results of other settings, data or code. They are kept in {folder}.",
+            file=sys.stderr,
+        )

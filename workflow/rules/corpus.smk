@@ -1,8 +1,9 @@
 rule extract_project:
     input:
-        unpack(lambda wildcards: plan(wildcards).extraction(wildcards.project).inputs),
+        waits_for("corpus/projects/{project}"),
     output:
-        folder=directory("results/{study}/corpus/projects/{project}"),
+        "results/{study}/corpus/projects/{project}.json",
+        directory("results/{study}/corpus/projects/{project}"),
     log:
         "results/{study}/logs/extract/{project}.log",
     benchmark:
@@ -10,20 +11,21 @@ rule extract_project:
     priority: 2
     conda:
         "../../envs/codevecs.yaml"
-    threads: STUDY.threads["extract"]
+    threads: CONFIG.threads.extract
     resources:
         **resources("extract"),
     params:
-        job=lambda wildcards: plan(wildcards).extraction(wildcards.project).params,
+        job=job_of("corpus/projects/{project}"),
     script:
-        "../scripts/extract_project.py"
+        "../scripts/run_job.py"
 
 
 rule join_tokens:
     input:
-        lambda wildcards: plan(wildcards).corpus(),
+        waits_for("corpus/tokens"),
     output:
-        text="results/{study}/corpus/tokens.txt",
+        "results/{study}/corpus/tokens.json",
+        "results/{study}/corpus/tokens.txt",
     log:
         "results/{study}/logs/join_tokens.log",
     benchmark:
@@ -34,6 +36,46 @@ rule join_tokens:
     resources:
         **resources(SHORT),
     params:
-        after=lambda wildcards: plan(wildcards).text_params(),
+        job=job_of("corpus/tokens"),
     script:
-        "../scripts/join_tokens.py"
+        "../scripts/run_job.py"
+
+
+rule tokenise_corpus:
+    input:
+        waits_for("corpora/{corpus}/whole"),
+    output:
+        "results/{study}/corpora/{corpus}/whole.json",
+        "results/{study}/corpora/{corpus}/whole.txt",
+    log:
+        "results/{study}/logs/corpora/{corpus}.tokenise.log",
+    benchmark:
+        "results/{study}/benchmarks/corpora/{corpus}.tsv"
+    priority: 2
+    conda:
+        "../../envs/codevecs.yaml"
+    resources:
+        **resources("extract"),
+    params:
+        job=job_of("corpora/{corpus}/whole"),
+    script:
+        "../scripts/run_job.py"
+
+
+rule cut_corpus:
+    input:
+        waits_for("corpora/{corpus}/tokens"),
+    output:
+        "results/{study}/corpora/{corpus}/tokens.json",
+        "results/{study}/corpora/{corpus}/tokens.txt",
+    log:
+        "results/{study}/logs/corpora/{corpus}.cut.log",
+    priority: 2
+    conda:
+        "../../envs/codevecs.yaml"
+    resources:
+        **resources(SHORT),
+    params:
+        job=job_of("corpora/{corpus}/tokens"),
+    script:
+        "../scripts/run_job.py"

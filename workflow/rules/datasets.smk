@@ -1,10 +1,10 @@
 rule read_dataset:
     input:
-        unpack(lambda wildcards: plan(wildcards).dataset(wildcards.dataset).inputs),
+        waits_for("datasets/{dataset}/dataset"),
     output:
-        programs="results/{study}/datasets/{dataset}/programs.parquet",
-        examples="results/{study}/datasets/{dataset}/examples.parquet",
-        record="results/{study}/datasets/{dataset}/dataset.json",
+        "results/{study}/datasets/{dataset}/dataset.json",
+        "results/{study}/datasets/{dataset}/programs.parquet",
+        "results/{study}/datasets/{dataset}/examples.parquet",
     log:
         "results/{study}/logs/datasets/{dataset}.read.log",
     benchmark:
@@ -18,18 +18,19 @@ rule read_dataset:
     resources:
         **resources("dataset"),
     params:
-        job=lambda wildcards: plan(wildcards).dataset(wildcards.dataset).params,
+        job=job_of("datasets/{dataset}/dataset"),
     script:
-        "../scripts/read_dataset.py"
+        "../scripts/run_job.py"
 
 
 rule encode_dataset:
     input:
-        unpack(lambda wildcards: plan(wildcards).encoding(wildcards.dataset).inputs),
+        waits_for("datasets/{dataset}/encoding"),
     output:
-        arrays="results/{study}/datasets/{dataset}/arrays.npz",
-        vocabulary="results/{study}/datasets/{dataset}/vocabulary.parquet",
-        problems="results/{study}/datasets/{dataset}/problems.csv",
+        "results/{study}/datasets/{dataset}/encoding.json",
+        "results/{study}/datasets/{dataset}/arrays.npz",
+        "results/{study}/datasets/{dataset}/vocabulary.parquet",
+        "results/{study}/datasets/{dataset}/problems.csv",
     log:
         "results/{study}/logs/datasets/{dataset}.encode.log",
     benchmark:
@@ -41,6 +42,6 @@ rule encode_dataset:
     resources:
         **resources("dataset"),
     params:
-        job=lambda wildcards: plan(wildcards).encoding(wildcards.dataset).params,
+        job=job_of("datasets/{dataset}/encoding"),
     script:
-        "../scripts/encode_dataset.py"
+        "../scripts/run_job.py"

@@ -1,10 +1,10 @@
 rule make_embedding:
     input:
-        unpack(lambda wildcards: plan(wildcards).embedding(wildcards.embedding).inputs),
+        waits_for("embeddings/{embedding}"),
     output:
-        vectors="results/{study}/embeddings/{embedding}.bin",
-        subwords=directory("results/{study}/embeddings/{embedding}.subwords"),
-        record="results/{study}/embeddings/{embedding}.json",
+        "results/{study}/embeddings/{embedding}.json",
+        "results/{study}/embeddings/{embedding}.bin",
+        directory("results/{study}/embeddings/{embedding}.subwords"),
     log:
         "results/{study}/logs/embeddings/{embedding}.log",
     benchmark:
@@ -13,10 +13,10 @@ rule make_embedding:
     priority: 1
     conda:
         "../../envs/codevecs.yaml"
-    threads: PLAN.threads("embedding")
+    threads: embedding_threads(CONFIG)
     resources:
-        **resources(lambda wildcards: embedding_needs(plan(wildcards).study, wildcards.embedding)),
+        **resources(needs_of_embedding),
     params:
-        job=lambda wildcards: plan(wildcards).embedding(wildcards.embedding).params,
+        job=job_of("embeddings/{embedding}"),
     script:
-        "../scripts/make_embedding.py"
+        "../scripts/run_job.py"

@@ -1,66 +1,51 @@
-rule write_scores:
+rule write_data:
     input:
-        unpack(lambda wildcards: summaries(wildcards).scores().inputs),
+        waits_for("{data}"),
     output:
-        table=report("results/{study}/scores.csv", category="Data"),
+        report("results/{study}/{data}.csv", category="Data"),
     log:
-        "results/{study}/logs/scores.log",
+        "results/{study}/logs/{data}.log",
     conda:
         "../../envs/codevecs.yaml"
     resources:
         **resources("summary"),
     params:
-        job=lambda wildcards: summaries(wildcards).scores().params,
+        job=job_of("{data}"),
     script:
-        "../scripts/write_scores.py"
-
-
-rule write_intervals:
-    input:
-        **MAIN.intervals().inputs,
-    output:
-        table=report(f"{RESULTS}/intervals.csv", category="Data"),
-    log:
-        f"{RESULTS}/logs/intervals.log",
-    conda:
-        "../../envs/codevecs.yaml"
-    resources:
-        **resources("summary"),
-    params:
-        job=MAIN.intervals().params,
-    script:
-        "../scripts/write_intervals.py"
+        "../scripts/run_job.py"
 
 
 rule measure_leakage:
     input:
-        **MAIN.leakage().inputs,
+        waits_for("leakage"),
     output:
-        table=report(f"{RESULTS}/leakage.csv", category="Data"),
+        "results/{study}/leakage.json",
+        report("results/{study}/leakage.csv", category="Data"),
     log:
-        f"{RESULTS}/logs/leakage.log",
+        "results/{study}/logs/leakage.log",
     conda:
         "../../envs/codevecs.yaml"
     resources:
         **resources("summary"),
     params:
-        job=MAIN.leakage().params,
+        job=job_of("leakage"),
     script:
-        "../scripts/measure_leakage.py"
+        "../scripts/run_job.py"
 
 
 rule find_neighbours:
     input:
-        **MAIN.neighbours().inputs,
+        waits_for("neighbours"),
     output:
-        table=report(f"{RESULTS}/neighbours.csv", category="Data"),
+        "results/{study}/neighbours.json",
+        report("results/{study}/neighbours.csv", category="Data"),
     log:
-        f"{RESULTS}/logs/neighbours.log",
+        "results/{study}/logs/neighbours.log",
     conda:
         "../../envs/codevecs.yaml"
     resources:
         **resources("summary"),
     params:
-        job=MAIN.neighbours().params,
+        job=job_of("neighbours"),
     script:
-        "../scripts/find_neighbours.py"
+        "../scripts/run_job.py"

@@ -1,10 +1,10 @@
 rule write_table:
     input:
-        unpack(lambda wildcards: summaries(wildcards).table(wildcards.table).inputs),
+        waits_for("tables/{table}"),
     output:
-        md="results/{study}/tables/{table}.md",
-        csv=report("results/{study}/tables/{table}.csv", category="Tables"),
-        tex="results/{study}/tables/{table}.tex",
+        "results/{study}/tables/{table}.md",
+        report("results/{study}/tables/{table}.csv", category="Tables"),
+        "results/{study}/tables/{table}.tex",
     log:
         "results/{study}/logs/tables/{table}.log",
     conda:
@@ -12,18 +12,37 @@ rule write_table:
     resources:
         **resources("summary"),
     params:
-        job=lambda wildcards: summaries(wildcards).table(wildcards.table).params,
+        job=job_of("tables/{table}"),
     script:
-        "../scripts/write_table.py"
+        "../scripts/run_job.py"
+
+
+rule write_comparison:
+    input:
+        waits_for("comparisons/{embedding}"),
+    output:
+        "results/{study}/comparisons/{embedding}.md",
+        report("results/{study}/comparisons/{embedding}.csv", category="Tables"),
+        "results/{study}/comparisons/{embedding}.tex",
+    log:
+        "results/{study}/logs/comparisons/{embedding}.log",
+    conda:
+        "../../envs/codevecs.yaml"
+    resources:
+        **resources("summary"),
+    params:
+        job=job_of("comparisons/{embedding}"),
+    script:
+        "../scripts/run_job.py"
 
 
 rule draw_figure:
     input:
-        unpack(lambda wildcards: summaries(wildcards).figures().inputs),
+        waits_for("figures/{figure}"),
     output:
-        pdf="results/{study}/figures/{figure}.pdf",
-        svg="results/{study}/figures/{figure}.svg",
-        png=report("results/{study}/figures/{figure}.png", category="Figures"),
+        "results/{study}/figures/{figure}.pdf",
+        "results/{study}/figures/{figure}.svg",
+        report("results/{study}/figures/{figure}.png", category="Figures"),
     log:
         "results/{study}/logs/figures/{figure}.log",
     conda:
@@ -31,38 +50,29 @@ rule draw_figure:
     resources:
         **resources("summary"),
     params:
-        job=lambda wildcards: summaries(wildcards).figures().params,
+        job=job_of("figures/{figure}"),
     script:
-        "../scripts/draw_figure.py"
+        "../scripts/run_job.py"
 
 
 rule write_report:
     input:
-        unpack(naming_section),
-        **MAIN.report().inputs,
-        figures=expand(f"{RESULTS}/figures/{{figure}}.svg", figure=MAIN.FIGURES),
+        waits_for("report"),
     output:
-        page=report(f"{RESULTS}/report.html", category="Summary"),
+        report("results/{study}/report.html", category="Summary"),
     log:
-        f"{RESULTS}/logs/report.log",
+        "results/{study}/logs/report.log",
     conda:
         "../../envs/codevecs.yaml"
     resources:
         **resources("summary"),
     params:
-        job=MAIN.report().params,
+        job=job_of("report"),
     script:
-        "../scripts/write_report.py"
+        "../scripts/run_job.py"
 
 
-use rule write_table as write_comparison with:
+rule naming:
     input:
-        unpack(lambda wildcards: summaries(wildcards).comparison(wildcards.embedding).inputs),
-    output:
-        md="results/{study}/comparisons/{embedding}.md",
-        csv=report("results/{study}/comparisons/{embedding}.csv", category="Tables"),
-        tex="results/{study}/comparisons/{embedding}.tex",
-    log:
-        "results/{study}/logs/comparisons/{embedding}.log",
-    params:
-        job=lambda wildcards: summaries(wildcards).comparison(wildcards.embedding).params,
+        naming_files,
+    localrule: True

@@ -1,9 +1,10 @@
 rule get_source:
+    input:
+        lambda wildcards: inputs_of(download_step(wildcards)),
     output:
-        folder=directory("resources/{source}-{digest}"),
-        record="resources/records/{source}-{digest}.json",
+        touch("resources/records/{download}.done"),
     log:
-        "resources/logs/{source}-{digest}.log",
+        "resources/logs/{download}.log",
     # A source that cannot be had should stop the run before hours of training.
     priority: 3
     # A cluster's nodes may have no network.
@@ -11,12 +12,12 @@ rule get_source:
     conda:
         "../../envs/codevecs.yaml"
     params:
-        job=lambda wildcards: SOURCES[wildcards.source].download(wildcards.source).params,
+        job=lambda wildcards: download_step(wildcards).job,
     script:
-        "../scripts/get_source.py"
+        "../scripts/run_job.py"
 
 
 rule fetch:
     input:
-        [root for plan in PLANS.values() for root in plan.downloads()],
+        [str(SCHEDULE.download_marker(download)) for download in SCHEDULE.downloads.values()],
     localrule: True

@@ -8,22 +8,21 @@ from typing import Any
 
 import pandas as pd
 
-from codevecs.datasets.encode import encode
-from codevecs.datasets.read import read_dataset
-from codevecs.embeddings.own import Location, Vectors, column_for, import_vectors, load_vectors
+from codevecs.config.settings import parse
+from codevecs.config.study import DatasetEntry
+from codevecs.datasets.reader import READERS
+from codevecs.embeddings.own import Location, Vectors, column_for, load_vectors
 from codevecs.errors import InputError
-from codevecs.study import schema
-from codevecs.planning.loading import load_study
-from codevecs.runtime.machine import Machine
-from codevecs.planning.plan import Plan
-from codevecs.results.records import read_record
 from codevecs.languages.extract import Summary, extract
-from codevecs.languages.triples import Limits
-from codevecs.protocols.original import run_cell
+from codevecs.languages.limits import Limits
+from codevecs.planning.loading import load_study
+from codevecs.planning.plan import Plan
+from codevecs.recipes.run import PREDICTIONS
+from codevecs.recipes.sources import downloads_of
+from codevecs.results.workspace import Workspace
+from codevecs.runtime.machine import Machine
 
 __all__ = ["CellResult", "InputError", "Limits", "Summary", "Vectors", "extract_contexts", "load_vectors", "score_cell"]
-
-_CELL_FILES = {"examples": "examples.parquet", "arrays": "arrays.npz", "vocabulary": "vocabulary.parquet"}
 
 
 def extract_contexts(source: Location, out: Location, limits: Limits | None = None, jobs: int = 1) -> Summary:
@@ -34,9 +33,9 @@ def extract_contexts(source: Location, out: Location, limits: Limits | None = No
 @dataclass(frozen=True)
 class CellResult:
     metric: str
-    score: float  # in 0..100
-    predictions: pd.DataFrame  # a row for each test example
-    record: dict[str, Any]  # what the workflow stores for a cell: settings, coverage, history, versions
+    score: float  # In 0..100.
+    predictions: pd.DataFrame  # A row for each test example.
+    record: dict[str, Any]  # What the workflow stores for a run: settings, coverage, history and versions.
 
 
 def score_cell(
@@ -54,28 +53,26 @@ def score_cell(
     vectors: anything that `load_vectors` takes, or None for random vectors.
     settings: of the dataset's task.
     """
-    entry = {key: str(value) if isinstance(value, Path) else value for key, value in dataset.items()}
-    schema.require_known(entry.get("reader"), schema.kinds("readers"), "dataset.reader")
-    task = schema.kinds("readers")[entry["reader"]].get("task") or entry.get("task", "defects")
+    given = {key: str(value) if isinstance(value, Path) else value for key, value in dataset.items()}
+    entry = parse(DatasetEntry, given, "dataset")
+    task = READERS.create(entry.reader, entry.own_settings, "dataset").task_name()
     config = {
         "study": "cell",
+        # Neither column trains on a corpus, so this one is never made.
         "sources": {"unused": {"generated": 0}},
         "corpus": {"projects": ["unused"]},
         "embeddings": {"own": {"method": "random"} if vectors is None else column_for(vectors, gensim)},
-        "datasets": {"own": entry},
+        "datasets": {"own": given},
         "tasks": {task: settings or {}},
+        "seeds": [seed],
         "device": device,
     }
-    plan = Plan(load_study(config))
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        files = {key: str(folder / file) for key, file in _CELL_FILES.items()}
-        if vectors is not None:
-            files |= {key: str(path) for key, path in import_vectors(vectors, gensim, folder).items()}
-        read, encoding = read_dataset("own", plan.dataset("own").params), plan.encoding("own").params
-        read.examples.to_parquet(files["examples"])
-        encode(read, encoding["view"], encoding["settings"])[0].save(Path(files["arrays"]), Path(files["vocabulary"]))
-        out = {"record": folder / "cell.json", "predictions": folder / "cell.parquet"}
-        run_cell(files, {**plan.cell("own", "own").params, "embedding": "own", "seed": seed}, out, Machine(device))
-        record = read_record(out["record"])
-        return CellResult(record["metric"], record["score"], pd.read_parquet(out["predictions"]), record)
+    with TemporaryDirectory() as folder:
+        plan = Plan(load_study(config), Workspace(Path(folder)))
+        (run,) = plan.runs(plan.cells["own/own"])
+        for result in plan.results.values():
+            for download in downloads_of(result):
+                download.make()
+            result.make(Machine(device))
+        record = run.record()
+        return CellResult(record["metric"], record["score"], pd.read_parquet(run.folder / PREDICTIONS), record)

@@ -1,8 +1,8 @@
-"""The `codevecs` command."""
+"""The `codevecs` command. Each command imports what it needs itself, so that the others start quickly."""
 
-import gc
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +13,8 @@ import typer
 
 from codevecs.errors import InputError
 from codevecs.io.home import HOME
+from codevecs.languages.limits import Limits
+from codevecs.runtime.job import collect_garbage_rarely
 from codevecs.runtime.progress import ECHO
 
 app = typer.Typer(
@@ -25,27 +27,47 @@ VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Huggin
 GensimOption = Annotated[bool, typer.Option("--gensim", help="The file is gensim's own, a pickle, and you trust it.")]
 
 
-def _snakemake(*arguments: str) -> int:
-    own = [
-        "--snakefile",
-        str(HOME / "workflow" / "Snakefile"),
-        "--workflow-profile",
-        str(HOME / "profiles" / "default"),
-    ]
-    given = [part for one in arguments for part in (one.split("=", 1) if one.startswith("--profile=") else [one])]
-    if "--profile" not in given[:-1]:
-        own += ["--cores", "all"]
-    elif not Path(profile := given[place := given.index("--profile") + 1]).exists():
-        bundled = HOME / "profiles" / profile.removeprefix("profiles/")
-        given[place] = str(bundled) if bundled.is_dir() else profile
-    command = [sys.executable, "-m", "snakemake", *own, *given]
-    return subprocess.call(command, env={ECHO: "30"} | dict(os.environ))
+def _with_profile(arguments: list[str]) -> list[str]:
+    """Let `--profile NAME` name a bundled profile. Without a profile, the default is to use all cores."""
+    split = []
+    for argument in arguments:
+        split += argument.split("=", 1) if argument.startswith("--profile=") else [argument]
+    if "--profile" not in split[:-1]:
+        return ["--cores", "all", *split]
+    place = split.index("--profile") + 1
+    bundled = HOME / "profiles" / split[place].removeprefix("profiles/")
+    if not Path(split[place]).exists() and bundled.is_dir():
+        split[place] = str(bundled)
+    return split
+
+
+def _snakemake_command(arguments: list[str]) -> list[str]:
+    snakefile = ["--snakefile", str(HOME / "workflow" / "Snakefile")]
+    defaults = ["--workflow-profile", str(HOME / "profiles" / "default")]
+    return [sys.executable, "-m", "snakemake", *snakefile, *defaults, *_with_profile(arguments)]
+
+
+def _environment() -> dict[str, str]:
+    """Show long jobs' progress every 30 seconds, unless the user has set another interval."""
+    return {ECHO: "30"} | dict(os.environ)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(context: typer.Context) -> None:
     """Run the workflow in the current folder. Arguments go to Snakemake; `--profile slurm` is the bundled one."""
-    raise typer.Exit(_snakemake(*context.args))
+    # Snakemake takes this process's place, so that a signal reaches it and it can stop its jobs.
+    os.execve(sys.executable, _snakemake_command(context.args), _environment())
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="A stored results/<study>/ of any release. It is only read.")],
+    out: Annotated[Path, typer.Option(file_okay=False, help="Gets scores.csv, tables/, figures/ and report.html.")],
+) -> None:
+    """Rebuild the tables and the report from a study's stored results, without its config or sources."""
+    from codevecs.papers.rebuild import rebuild_report
+
+    typer.echo(f"The report is {rebuild_report(folder, out)}.")
 
 
 @app.command()
@@ -53,14 +75,17 @@ def extract(
     source: Annotated[Path, typer.Argument(exists=True, help="One project: a folder, a .java file, or a zip or tar.")],
     out: Annotated[Path, typer.Option(file_okay=False, help="Gets tokens.txt, triples/, methods/ and problems.csv.")],
     jobs: Annotated[int, typer.Option(min=1, help="Processes.")] = os.cpu_count() or 1,
-    max_contexts: Annotated[int, typer.Option(min=0, help="Paths drawn from a method. 0 lifts the limit.")] = 200,
-    max_length: Annotated[int, typer.Option(min=0, help="Edges in a path. 0 lifts the limit.")] = 8,
-    max_width: Annotated[int, typer.Option(min=0, help="Distance between a path's branches. 0 lifts the limit.")] = 2,
-    seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = 1,
+    max_contexts: Annotated[
+        int, typer.Option(min=0, help="Paths drawn from a method. 0 lifts the limit.")
+    ] = Limits.max_contexts,
+    max_length: Annotated[int, typer.Option(min=0, help="Edges in a path. 0 lifts the limit.")] = Limits.max_length,
+    max_width: Annotated[
+        int, typer.Option(min=0, help="Distance between a path's branches. 0 lifts the limit.")
+    ] = Limits.max_width,
+    seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = Limits.seed,
 ) -> None:
     """Extract tokens, and path, call and reference triples, from Java."""
     from codevecs.languages import extract as extraction
-    from codevecs.languages.triples import Limits
 
     done = extraction.extract(source, out, Limits(max_length, max_width, max_contexts, seed), jobs)
     typer.echo(f"{done.files} files: {done.tokens} tokens and {done.triples} triples, in {out}")
@@ -92,20 +117,28 @@ def compare(
     from codevecs.embeddings.own import column_for, column_name, load_vectors
     from codevecs.planning.loading import load_study
 
-    name, column = column_name(vectors), column_for(vectors, gensim)
-    config = {"extends": study, "embeddings": {name: {**column, "title": Path(vectors).name, "compare": True}}}
+    name = column_name(vectors)
+    column = column_for(vectors, gensim) | {"title": Path(vectors).name, "compare": True}
+    config = {"extends": study, "embeddings": {name: column}}
     table = Path("results", load_study(config).name, "comparisons", f"{name}.md")
-    load_vectors(vectors, gensim)  # a fault in them should show now, and not after the study's other jobs
+    # A fault in the vectors should show now, and not after the study's other jobs.
+    load_vectors(vectors, gensim)
     with TemporaryDirectory() as folder:
         path = Path(folder, "compare.json")
         path.write_text(json.dumps(config))
-        if failure := _snakemake(str(table), "--cores", cores, "--configfile", str(path), "--quiet", "rules", "host"):
-            raise typer.Exit(failure)
+        command = _snakemake_command(
+            [str(table), "--cores", cores, "--configfile", str(path), "--quiet", "rules", "host"]
+        )
+        # Ctrl-C reaches Snakemake too. This process waits for it to stop its jobs.
+        signal.signal(signal.SIGINT, lambda number, frame: None)
+        status = subprocess.call(command, env=_environment())
+    if status:
+        raise typer.Exit(status)
     typer.echo(f"{table.read_text(encoding='utf-8')}\nSaved as {table}, and as .csv and .tex.")
 
 
 def main() -> None:
-    gc.set_threshold(500_000)  # parsing makes millions of small objects and no cycles
+    collect_garbage_rarely()
     try:
         app()
     except (InputError, OSError) as error:

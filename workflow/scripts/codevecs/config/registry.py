@@ -16,6 +16,13 @@ from codevecs.errors import InputError
 Component = TypeVar("Component", bound=Settings)
 
 
+def import_class(reference: str) -> Any:
+    """Import `module:Class`. The module is installed, or is in the folder that the study runs in."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    return pkgutil.resolve_name(reference)
+
+
 class Registry(Generic[Component]):
     """The components of one kind. Each is a subclass of `base`, whose fields are its settings.
 
@@ -55,6 +62,13 @@ class Registry(Generic[Component]):
             self._found[name] = self._look_up(name, place)
         return self._found[name]
 
+    def has(self, name: str) -> bool:
+        try:
+            self.find(name)
+        except InputError:
+            return False
+        return True
+
     def create(self, name: str, settings: Mapping[str, Any] | None = None, place: str = "config") -> Component:
         """A component with these settings, and the defaults for the rest."""
         return parse(self.find(name, place), settings or {}, place)
@@ -70,12 +84,8 @@ class Registry(Generic[Component]):
         raise InputError(f"{place}: {unknown_name(name, [*self.built_in(), *sorted(installed.names)])}")
 
     def _import(self, reference: str, place: str) -> type[Component]:
-        """Import `module:Class`. The module is installed, or is in the folder that the study runs in."""
-        if str(Path.cwd()) not in sys.path:
-            sys.path.append(str(Path.cwd()))
-        module_name, _, class_name = reference.partition(":")
         try:
-            component = getattr(import_module(module_name), class_name)
+            component = import_class(reference)
         except (ImportError, AttributeError, SyntaxError, TypeError, ValueError) as error:
             raise InputError(
                 f"{place}: {reference} cannot be imported: {error}. "

@@ -62,7 +62,7 @@ class Settings(BaseModel):
                     raise ValueError(unknown_name(key, cls.model_fields))
             elif isinstance(field.default, Settings) and isinstance(value, Mapping):
                 prepared[key] = field.default.model_dump() | dict(value)
-            elif isinstance(value, bool) and field.annotation in (int, float):
+            elif isinstance(value, bool) and _takes_only_numbers(field.annotation):
                 raise ValueError(f"`{key}` is {str(value).lower()}, and should be a number.")
         return prepared
 
@@ -94,6 +94,12 @@ def _parts(annotation: Any) -> Iterator[Any]:
     for argument in get_args(annotation):
         yield argument
         yield from _parts(argument)
+
+
+def _takes_only_numbers(annotation: Any) -> bool:
+    """Pydantic would take `true` for 1 in such a field."""
+    parts = [annotation, *_parts(annotation)]
+    return (int in parts or float in parts) and bool not in parts
 
 
 def unknown_name(name: object, known: Iterable[str]) -> str:
@@ -140,6 +146,7 @@ def _explain(error: ErrorDetails, place: str) -> str:
 def departures(settings: Settings, defaults: Settings | None = None) -> list[str]:
     """The settings that differ from their defaults, each written as `epochs 5 (50)`."""
     found = []
+    nested = []
     for name, field in type(settings).model_fields.items():
         value = getattr(settings, name)
         if defaults is not None:
@@ -149,10 +156,10 @@ def departures(settings: Settings, defaults: Settings | None = None) -> list[str
         else:
             default = field.get_default(call_default_factory=True)
         if isinstance(value, Settings):
-            found += departures(value, default)
+            nested += departures(value, default)
         elif default is not None and value != default and Mark.VARIES not in marks_of(type(settings), name):
             found.append(f"{name} {written(value)} ({written(default)})")
-    return found
+    return found + nested
 
 
 def written(value: object) -> str:

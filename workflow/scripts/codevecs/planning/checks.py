@@ -1,49 +1,50 @@
-"""What a schema cannot check: that a study's names refer to something, and that nothing is tested on its corpus."""
+"""What types cannot check: that a study's names refer to something, and that nothing is tested on its own corpus."""
 
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 
+from codevecs.config.settings import Mark, require_known
+from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
-from codevecs.study import schema
-from codevecs.planning.study import NAMING, Column, Study, local_path, references
+from codevecs.planning.study import Column, Row, Study
+from codevecs.tasks.task import TASKS
+
+_KINDS_OF_JOB = ("default", "short", "extract", "dataset", "summary")
 
 
 def check(study: Study, place: str) -> None:
-    for name in study.notes:
-        subjects = ["study", "corpus", *schema.kinds("tasks"), *study.columns, *study.rows]
-        schema.require_known(name, subjects, f"{place}.notes")
-    for name in study.skip:
-        schema.require_known(name, [*study.columns, *study.rows], f"{place}.skip")
-    for name in study.resources:
-        kinds = ["default", "short", "extract", "dataset", "summary", *schema.kinds("methods"), *schema.kinds("tasks")]
-        schema.require_known(name, kinds, "config.resources")
-    for project in study.corpus["projects"]:
+    """`place` says where the study's own keys are in the config, for error messages."""
+    _check_names(study, place)
+    for project in study.config.corpus.projects:
         _check_source(study, project, "config.corpus.projects")
-    for name, corpus in study.corpora.items():
-        for project in (*corpus["projects"], *corpus["fill"]):
+    for name, corpus in study.config.corpora.items():
+        for project in (*corpus.projects, *corpus.fill):
             _check_source(study, project, f"{place}.corpora.{name}")
-    for row in (row for row in study.rows.values() if row.dataset not in study.skip):
-        if (row.task == NAMING) != study.is_naming:
-            where = "config.naming.datasets" if row.task == NAMING else "config.datasets"
-            raise InputError(f"{place}.datasets.{row.dataset}: the reader {row.reader} belongs in {where}.")
-        for key, reference in references(row.options, schema.kinds("readers")[row.reader], "source").items():
-            _check_source(study, reference, f"{place}.datasets.{row.dataset}.{key}")
-    for name, column in study.columns.items():
-        _check_column(study, name, column, f"{place}.embeddings.{name}")
-    earlier = {
-        name: references(column.settings, schema.kinds("methods")[column.method], "embedding").values()
-        for name, column in study.columns.items()
-    }
-    try:
-        TopologicalSorter(earlier).prepare()
-    except CycleError as error:
-        raise InputError(f"{place}.embeddings: these start from each other: {', '.join(error.args[1][1:])}.") from error
-    if study.is_naming:
-        _check_held_out(study, place)
+    rows = [row for row in study.rows.values() if row.dataset not in study.config.skip]
+    for row in rows:
+        _check_row(study, row, f"{place}.datasets.{row.dataset}")
+    for column in study.columns.values():
+        _check_column(study, column, f"{place}.embeddings.{column.name}")
+    _check_no_cycle(study, place)
+    for row in rows:
+        if row.task.held_out_of_corpus:
+            _check_held_out(study, row, place)
+
+
+def _check_names(study: Study, place: str) -> None:
+    tasks = [*TASKS.built_in(), *(row.task_name for row in study.rows.values())]
+    for name in study.config.notes:
+        require_known(name, ["study", "corpus", *tasks, *study.columns, *study.rows], f"{place}.notes")
+    for name in study.config.skip:
+        require_known(name, [*study.columns, *study.rows], f"{place}.skip")
+    for name in study.config.resources:
+        # A user's own method or task may belong to the config's other study, so any that can be found will do.
+        if name not in _KINDS_OF_JOB and not METHODS.has(name) and not TASKS.has(name):
+            require_known(name, [*_KINDS_OF_JOB, *METHODS.built_in(), *tasks], "config.resources")
 
 
 def _check_source(study: Study, reference: str, place: str) -> None:
-    path = local_path(study, reference)
+    path = study.local_path(reference)
     if path is None:
         if ".." in PurePosixPath(reference).parts:
             raise InputError(f"{place}: {reference!r} must stay inside its source.")
@@ -55,43 +56,59 @@ def _check_source(study: Study, reference: str, place: str) -> None:
         raise InputError(f"{place}: {path} would take in this run's own downloads. Run from a folder outside it.")
 
 
-def _check_column(study: Study, name: str, column: Column, place: str) -> None:
-    kind = schema.kinds("methods")[column.method]
+def _check_row(study: Study, row: Row, place: str) -> None:
+    if study.config.paper == "naming" and row.task_name != "naming":
+        raise InputError(f"{place}: the tables of method naming cannot show a dataset of the task {row.task_name}.")
+    for option, reference in row.reader.marked(Mark.SOURCE).items():
+        _check_source(study, reference, f"{place}.{option}")
+
+
+def _check_column(study: Study, column: Column, place: str) -> None:
     if column.corpus:
-        if not study.is_naming:
-            raise InputError(f"{place}.corpus: only a column of `naming` chooses its corpus.")
-        schema.require_known(column.corpus, study.corpora, f"{place}.corpus")
-        if kind.get("reads") == "triples" and not study.java_projects(column.corpus):
-            raise InputError(f"{place}.corpus: {column.method} reads syntax trees, so its corpus must be Java.")
-    for key, reference in references(column.settings, kind, "source").items():
-        _check_source(study, reference, f"{place}.{key}")
-    for key, reference in references(column.settings, kind, "project").items():
-        _check_source(study, reference, f"{place}.{key}")
+        require_known(column.corpus, study.config.corpora, f"{place}.corpus")
+        if column.method.reads == "triples" and not study.java_projects(column.corpus):
+            raise InputError(f"{place}.corpus: {column.method_name} reads syntax trees, so its corpus must be Java.")
+    for setting, reference in column.method.marked(Mark.SOURCE).items():
+        _check_source(study, reference, f"{place}.{setting}")
+    for setting, reference in column.method.marked(Mark.PROJECT).items():
+        _check_source(study, reference, f"{place}.{setting}")
         if reference in study.java_projects(column.corpus):
-            raise InputError(f"{place}.{key}: {reference!r} is in the corpus, so it is not held out.")
-    stored = [other for other in study.columns if other != name and study.columns[other].method != "random"]
-    for key, reference in references(column.settings, kind, "embedding").items():
-        schema.require_known(reference, stored, f"{place}.{key}")
+            raise InputError(f"{place}.{setting}: {reference!r} is in the corpus, so it is not held out.")
+    stored = [other.name for other in study.columns.values() if other is not column and not other.is_random]
+    for setting, reference in column.method.marked(Mark.EMBEDDING).items():
+        require_known(reference, stored, f"{place}.{setting}")
+
+
+def _check_no_cycle(study: Study, place: str) -> None:
+    try:
+        TopologicalSorter({name: column.made_from for name, column in study.columns.items()}).prepare()
+    except CycleError as error:
+        cycle = ", ".join(error.args[1][1:])
+        raise InputError(f"{place}.embeddings: these start from each other: {cycle}.") from error
+
+
+def _check_held_out(study: Study, row: Row, place: str) -> None:
+    """Refuse an embedding whose corpus shares a path, a repository or a name with the row's project."""
+    own_origins = [_origin(study, reference) for reference in row.reader.marked(Mark.SOURCE).values()]
+    for embedding in row.embeddings:
+        if embedding in study.config.skip:
+            continue
+        projects = [project for corpus in study.corpora_read_by(embedding) for project in study.java_projects(corpus)]
+        for project in projects:
+            origin = _origin(study, project)
+            overlaps = any(own.is_relative_to(origin) or origin.is_relative_to(own) for own in own_origins)
+            if overlaps or origin.name == row.reader.project_name():
+                raise InputError(
+                    f"{place}.embeddings.{embedding}: its corpus holds {project!r}, so it cannot be tested on the "
+                    f"project {row.dataset}. Give it a `corpus` without that project."
+                )
 
 
 def _origin(study: Study, reference: str) -> Path:
-    """The same for two commits of one repository, and for two ways to spell one path."""
-    if path := local_path(study, reference):
+    """A path that is the same for two commits of one repository, and for two ways to spell one local path."""
+    path = study.local_path(reference)
+    if path is not None:
         return path.resolve()
     name, _, inner = reference.partition("/")
-    source = study.sources[name]
-    return Path((source.get("git") or source.get("url") or name).removesuffix(".git"), inner)
-
-
-def _check_held_out(study: Study, place: str) -> None:
-    for name in (name for name in study.columns if name not in study.skip):
-        for project in (project for corpus in study.trained_on(name) for project in study.java_projects(corpus)):
-            origin = _origin(study, project)
-            for row in (row for row in study.rows.values() if row.dataset not in study.skip):
-                own = _origin(study, row.options.get("project") or row.options["folder"])
-                same_name = origin.name == row.options.get("name")
-                if same_name or own.is_relative_to(origin) or origin.is_relative_to(own):
-                    raise InputError(
-                        f"{place}.embeddings.{name}: its corpus holds {project!r}, so it cannot be tested on the "
-                        f"project {row.dataset}. Give it a `corpus` without that project."
-                    )
+    source = study.config.sources[name]
+    return Path((source.git or source.url or name).removesuffix(".git"), inner)

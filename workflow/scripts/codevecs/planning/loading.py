@@ -1,144 +1,166 @@
-"""From the config that Snakemake read to a checked study, with every default filled in."""
+"""From the config that Snakemake read to checked studies, with every default filled in."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import yaml
-
+from codevecs.config.settings import parse, require_known
+from codevecs.config.study import DatasetEntry, EmbeddingEntry, Grid, NamingBlock
+from codevecs.datasets.reader import READERS
+from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
-from codevecs.study import schema
+from codevecs.metrics.metric import METRICS
 from codevecs.planning.checks import check
-from codevecs.io.home import HOME
-from codevecs.planning.study import NAMING, Column, Row, Settings, Study
-
-_AS_GIVEN = (
-    "notes",
-    "seeds",
-    "skip",
-    "threads",
-    "resources",
-    "partial",
-    "sources",
-    "corpus",
-    "controls",
-    "resamples",
-    "probes",
-)
-_MACHINE = ("device", "deterministic", "cuda_graphs", "checkpoint_seconds")
+from codevecs.planning.config import StudyConfig, inherit, merge
+from codevecs.planning.study import Column, Row, Study
+from codevecs.protocols.control import CONTROLS, Control
+from codevecs.protocols.protocol import PROTOCOLS
+from codevecs.results.manifest import CONTROL, ORIGINAL
+from codevecs.tasks.task import TASKS
 
 
-def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
-    merged = dict(base)
-    for key, value in changes.items():
-        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = merge(merged[key], value) if nested else value
-    return merged
-
-
-def _other(key: str, name: object, seen: tuple[Path, ...]) -> Settings:
-    bundled = HOME / "config" / ("config.yaml" if name == "sample" else f"{name}.yaml")
-    path = bundled if bundled.is_file() else Path(str(name)).resolve()
-    if not path.is_file() or path in seen:
-        raise InputError(f"config.{key}: {name!r} must be sample, quick, paper or the path of another config file.")
-    return _inherit(yaml.load(path.read_text(encoding="utf-8-sig"), schema.LOADER), (*seen, path))
-
-
-def _inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> Settings:
-    """A config that names a study stands alone unless it `extends` one; any other changes the sample."""
-    config = dict(config)
-    if "borrows" in config:
-        lender = _other("borrows", config.pop("borrows"), seen)
-        config |= {key: lender[key] | config.get(key, {}) for key in ("sources", "datasets")}
-    parent = config.pop("extends", None if "study" in config else "sample")
-    if parent is None:
-        return config
-    base = _other("extends", parent, seen)
-    if "projects" in config.get("corpus", {}):
-        base.get("notes", {}).pop("corpus", None)  # it describes another corpus
-    # A source is replaced whole: half a git source merged with a local path is neither.
-    return merge(base, config) | {"sources": base.get("sources", {}) | config.get("sources", {})}
+def load_studies(raw: Mapping[str, Any]) -> list[Study]:
+    """The study that a config names and, if it has a `naming` block, the second study that this stands for."""
+    config = parse(StudyConfig, inherit(raw), "config")
+    studies = [_study(config, "config")]
+    if config.naming:
+        if "naming" in config.tasks and not any(row.task_name == "naming" for row in studies[0].rows.values()):
+            raise InputError("config.tasks.naming: these settings belong in config.naming.settings.")
+        studies.append(_study(_spelled_out(config, config.naming), "config.naming"))
+    return studies
 
 
 def load_study(raw: Mapping[str, Any]) -> Study:
-    config = schema.complete(_inherit(raw), schema.load("config"), "config")
-    if NAMING in config["tasks"]:
-        raise InputError("config.tasks.naming: these settings belong in config.naming.settings.")
-    own = config.pop(NAMING, None)
-    study = _study(dict(config), "config")
-    if not own:
-        return study
-    config.pop("only", None)
-    notes = {key: note for key, note in config["notes"].items() if key == "study"} | own["notes"]
-    fixed = {"study": f"{study.name}/{NAMING}", "notes": notes, "tasks": {NAMING: own["settings"]}, "variants": {}}
-    return replace(study, naming=_study(config | own | fixed, "config.naming"))
+    """The study that a config names."""
+    return load_studies(raw)[0]
 
 
-def _study(config: Settings, place: str) -> Study:
-    columns = {name: _column(entry, name, f"{place}.embeddings.{name}") for name, entry in config["embeddings"].items()}
-    for task in config["tasks"]:
-        schema.require_known(task, schema.kinds("tasks"), "config.tasks")
-    for name in config.get("only", []):
-        schema.require_known(name, config["datasets"], f"{place}.only")
-    rows = [_row(config, columns, name, "", {}, place) for name in config.get("only") or config["datasets"]]
-    # What the config says of the datasets and tasks that `only` leaves out no longer applies.
-    gone = {*config["datasets"], *schema.kinds("tasks")} - {name for row in rows for name in (row.dataset, row.task)}
-    config["notes"] = {name: note for name, note in config["notes"].items() if name not in gone}
-    config["skip"] = [name for name in config["skip"] if name not in gone]
-    rows.sort(key=lambda row: list(schema.kinds("tasks")).index(row.task))
-    for name, variant in config["variants"].items():
-        schema.require_known(variant["task"], schema.kinds("tasks"), f"config.variants.{name}.task")
-        for embedding in variant.get("embeddings", []):
-            schema.require_known(embedding, columns, f"config.variants.{name}.embeddings")
-        rows += [
-            _row(config, columns, row.dataset, name, variant, place)
-            for row in rows
-            if (row.task, row.variant) == (variant["task"], "")
-        ]
-    study = Study(
-        name=config["study"],
-        columns=columns,
-        rows={row.folder: row for row in rows},
-        machine={key: config[key] for key in _MACHINE},
-        corpora=config.get("corpora", {}),
-        corpus_size=config.get("corpus_size", 0),
-        naming=None,
-        **{key: config[key] for key in _AS_GIVEN},
-    )
+def _spelled_out(config: StudyConfig, block: NamingBlock) -> StudyConfig:
+    """The config of the study that a `naming` block is short for."""
+    TASKS.create("naming", block.settings, "config.naming.settings")
+    notes = {"study": config.notes["study"]} if "study" in config.notes else {}
+    own_keys = {name: getattr(block, name) for name in Grid.model_fields}
+    fixed_keys = {
+        "study": f"{config.study}/naming",
+        "paper": "naming",
+        "notes": notes | block.notes,
+        "tasks": {"naming": block.settings},
+        "variants": {},
+        "protocols": {},
+        "naming": None,
+    }
+    return config.model_copy(update=own_keys | fixed_keys)
+
+
+def _study(config: StudyConfig, place: str) -> Study:
+    for task, settings in config.tasks.items():
+        TASKS.find(task, "config.tasks")
+        TASKS.create(task, settings, f"config.tasks.{task}")
+    for name in config.only or []:
+        require_known(name, config.datasets, f"{place}.only")
+    columns = {name: _column(name, entry, f"{place}.embeddings.{name}") for name, entry in config.embeddings.items()}
+    names = config.only or list(config.datasets)
+    rows = [_row(config, name, config.datasets[name], f"{place}.datasets.{name}") for name in names]
+    rows.sort(key=lambda row: (row.task.order, row.task_name))
+    every_row = [*rows, *_variant_rows(config, rows), *_protocol_rows(config, rows)]
+    study = Study(_without_dropped_datasets(config, rows), columns, {row.name: row for row in every_row})
     check(study, place)
     return study
 
 
-def _column(entry: Settings, name: str, place: str) -> Column:
-    settings = dict(entry)
-    method, title, tables = settings.pop("method"), settings.pop("title", name), settings.pop("tables")
-    schema.require_known(method, schema.kinds("methods"), f"{place}.method")
-    tasks = settings.pop("tasks", list(schema.kinds("tasks")))
-    for task in tasks:
-        schema.require_known(task, schema.kinds("tasks"), f"{place}.tasks")
-    compare, corpus = settings.pop("compare", method == "file"), settings.pop("corpus", "")
+def _without_dropped_datasets(config: StudyConfig, rows: list[Row]) -> StudyConfig:
+    """What the config says of the datasets and tasks that `only` leaves out no longer applies."""
+    kept = {name for row in rows for name in (row.dataset, row.task_name)}
+    dropped = {*config.datasets, *config.tasks, *TASKS.built_in()} - kept - set(config.embeddings)
+    notes = {name: note for name, note in config.notes.items() if name not in dropped}
+    skip = [name for name in config.skip if name not in dropped]
+    return config.model_copy(update={"notes": notes, "skip": skip})
+
+
+def _column(name: str, entry: EmbeddingEntry, place: str) -> Column:
+    METHODS.find(entry.method, f"{place}.method")
+    for task in entry.tasks or []:
+        TASKS.find(task, f"{place}.tasks")
     return Column(
-        title, method, tables, tasks, compare, corpus, schema.complete(settings, schema.kinds("methods")[method], place)
+        name=name,
+        title=name if entry.title is None else entry.title,
+        method_name=entry.method,
+        method=METHODS.create(entry.method, entry.own_settings, place),
+        tables=entry.tables,
+        compare=entry.method == "file" if entry.compare is None else entry.compare,
+        corpus=entry.corpus or None,
     )
 
 
-def _row(
-    config: Settings, columns: dict[str, Column], name: str, variant_name: str, variant: Settings, root: str
-) -> Row:
-    options, place = dict(config["datasets"][name]), f"{root}.datasets.{name}"
-    reader, title = options.pop("reader"), options.pop("title", name)
-    schema.require_known(reader, schema.kinds("readers"), f"{place}.reader")
-    reader_schema = schema.kinds("readers")[reader]
-    options = schema.complete(options, reader_schema, place)
-    task = reader_schema.get("task") or options["task"]
-    task_schema = schema.kinds("tasks")[task]
-    where = f"{root}.settings" if task == NAMING else f"config.tasks.{task}"
-    settings = schema.complete(config["tasks"].get(task, {}), task_schema, where)
-    if variant:
-        place = f"config.variants.{variant_name}"
-        options = schema.complete(merge(options, variant["options"]), reader_schema, f"{place}.options")
-        settings = schema.complete(merge(settings, variant["settings"]), task_schema, f"{place}.settings")
-    metric = reader_schema.get("metric", task_schema["metric"])
-    embeddings = variant.get("embeddings", [key for key, column in columns.items() if task in column.tasks])
-    return Row(name, variant_name, title, task, metric, reader, options, settings, embeddings)
+def _row(config: StudyConfig, name: str, entry: DatasetEntry, place: str) -> Row:
+    """A dataset under the protocol `original`."""
+    READERS.find(entry.reader, f"{place}.reader")
+    reader = READERS.create(entry.reader, entry.own_settings, place)
+    task_name = reader.task_name()
+    TASKS.find(task_name, f"{place}.task")
+    task = TASKS.create(task_name, config.tasks.get(task_name), f"config.tasks.{task_name}")
+    metric_name = reader.own_metric or task.metric
+    embeddings = [key for key, column in config.embeddings.items() if column.tasks is None or task_name in column.tasks]
+    return Row(
+        dataset=name,
+        variant="",
+        title=name if entry.title is None else entry.title,
+        reader_name=entry.reader,
+        reader=reader,
+        task_name=task_name,
+        task=task,
+        metric_name=metric_name,
+        metric=METRICS.create(metric_name, place=f"{place}'s metric"),
+        protocol_name=ORIGINAL,
+        protocol=PROTOCOLS.create(ORIGINAL),
+        embeddings=embeddings,
+        controls=_controls(config, task_name, entry.reader),
+    )
+
+
+def _controls(config: StudyConfig, task: str, reader: str) -> dict[str, Control]:
+    """The controls that run on a dataset of this task and reader."""
+    known = dict(sorted(CONTROLS.built_in().items(), key=lambda item: item[1].order))
+    for name, tasks in config.controls.items():
+        require_known(name, known, "config.controls")
+        for one in tasks:
+            require_known(one, known[name].tasks, f"config.controls.{name}")
+    return {
+        CONTROL + name: control()
+        for name, control in known.items()
+        if task in config.controls.get(name, control.tasks) and control.needs_reader in (None, reader)
+    }
+
+
+def _variant_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
+    found = []
+    for name, variant in config.variants.items():
+        place = f"config.variants.{name}"
+        TASKS.find(variant.task, f"{place}.task")
+        for embedding in variant.embeddings or []:
+            require_known(embedding, config.embeddings, f"{place}.embeddings")
+        for row in rows:
+            if row.task_name == variant.task:
+                options = merge(row.reader.model_dump(), variant.options)
+                settings = merge(row.task.model_dump(), variant.settings)
+                changed = replace(
+                    row,
+                    variant=name,
+                    reader=parse(type(row.reader), options, f"{place}.options"),
+                    task=parse(type(row.task), settings, f"{place}.settings"),
+                    embeddings=row.embeddings if variant.embeddings is None else variant.embeddings,
+                    controls={},
+                )
+                found.append(changed)
+    return found
+
+
+def _protocol_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
+    found = []
+    for name, entry in config.protocols.items():
+        place = f"config.protocols.{name}"
+        if name == ORIGINAL or name in config.variants:
+            raise InputError(f"{place}: the name {name!r} is taken by a variant or by the papers' protocol.")
+        protocol = PROTOCOLS.create(entry.protocol or name, entry.own_settings, place)
+        found += [replace(row, variant=name, protocol_name=name, protocol=protocol, controls={}) for row in rows]
+    return found

@@ -1,210 +1,230 @@
-"""The jobs of a study: which exist, what each reads, and the slice of the config that each depends on."""
+"""The results that a study needs: the recipe of each, and where the study's folder shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
-from codevecs.study import schema
-from codevecs.results.hashes import code_hash, digest
-from codevecs.planning.sources import Locations
-from codevecs.planning.study import Job, Row, Study, project_name, references
-
-CONTROL = "control_"
+from codevecs.config.settings import Mark
+from codevecs.embeddings.methods.random import Random
+from codevecs.planning.sources import Sources, folder_name
+from codevecs.planning.study import Column, Row, Study
+from codevecs.recipes.corpora import TEXT, CutCorpus, TokeniseCorpus
+from codevecs.recipes.corpus import PROJECT, TOKENS, ExtractProject, JoinTokens
+from codevecs.recipes.dataset import ARRAYS, EXAMPLES, PROBLEMS, PROGRAMS, VOCABULARY, EncodeDataset, ReadDataset
+from codevecs.recipes.embedding import SUBWORDS, VECTORS, MakeEmbedding
+from codevecs.recipes.evidence import TABLE, FindNeighbours, MeasureLeakage
+from codevecs.recipes.run import PREDICTIONS, ControlRun, RandomRun, Run, TableRun
+from codevecs.recipes.sources import LocalFile
+from codevecs.results.recipe import Configured, Input, Recipe
+from codevecs.results.store import Result
+from codevecs.results.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Cell:
+    """All runs of one row with one embedding, or with one control."""
+
     row: Row
     embedding: str
-    seed: int
 
     @property
     def name(self) -> str:
-        return f"{self.row.folder}/{self.embedding}"
+        return f"{self.row.name}/{self.embedding}"
 
-
-def _after(jobs: Iterable[Job]) -> str:
-    """Stands for the settings of earlier jobs. Snakemake forgets a change to a job once that job has failed."""
-    return digest([job.params for job in jobs])
+    @property
+    def is_short(self) -> bool:
+        """Runs without a network take about as long as starting a job does, so a cell's short runs share one."""
+        return self.embedding in self.row.controls or not self.row.task.neural
 
 
 class Plan:
-    def __init__(self, study: Study) -> None:
+    """Each method plans one result, and those that it is made from, the first time that it is asked for."""
+
+    def __init__(self, study: Study, workspace: Workspace) -> None:
         self.study = study
-        self.results = f"results/{study.name}"
-        self._projects = {project_name(project): project for project in self._extracted(study.columns)}
-        self.locations = Locations(study)
-        # Snakemake asks several times for each of thousands of cells.
-        self.cell, self.embedding, self.dataset = cache(self._cell), cache(self._embedding), cache(self._dataset)
+        self.workspace = workspace
+        # All results planned so far, by name. Each comes after those that it is made from.
+        self.results: dict[str, Result] = {}
+        self.cell_of: dict[Result, Cell] = {}
+        self._config = study.config
+        self._sources = Sources(study, workspace)
 
-    def _extracted(self, embeddings: Iterable[str]) -> list[str]:
-        found = list(self.study.corpus["projects"])
-        for column in (self.study.columns[name] for name in embeddings):
-            found += self.study.java_projects(column.corpus)
-            found += references(column.settings, schema.kinds("methods")[column.method], "project").values()
-        return found
-
-    @cached_property
-    def _grid(self) -> list[Cell]:
-        study = self.study
-        return [
-            Cell(row, name, seed)
-            for row in study.rows.values()
-            for name in [*row.embeddings, *self._controls(row)]
-            for seed in study.seeds
-            if not {name, row.dataset, row.folder} & set(study.skip)
-        ]
+    def _planned(self, name: str, files: dict[str, str], recipe: Callable[[], Recipe], **labels: Any) -> Result:
+        if name not in self.results:
+            result = Result(self.workspace, self.study.name, name, recipe(), files, labels)
+            self.results[name] = result
+        return self.results[name]
 
     @cached_property
-    def gaps(self) -> dict[str, None]:
-        """In a partial run, each `dataset/embedding` that lacks a seed, or whose cells outlived one of their inputs."""
+    def cells(self) -> dict[str, Cell]:
+        """Every embedding and control on every row, less what the study skips."""
+        cells = [Cell(row, name) for row in self.study.rows.values() for name in (*row.embeddings, *row.controls)]
+        skipped = set(self._config.skip)
+        return {cell.name: cell for cell in cells if not skipped & {cell.embedding, cell.row.dataset, cell.row.name}}
 
-        def is_there(cell: Cell) -> bool:
-            inputs = self.cell(cell.row.folder, cell.embedding).inputs.values()
-            return all(Path(path).exists() for path in (self.cell_file(cell), *inputs) if isinstance(path, str))
+    @property
+    def stored_columns(self) -> list[Column]:
+        """The columns that have a table to train or import."""
+        columns = self.study.columns.values()
+        return [column for column in columns if not column.is_random and column.name not in self._config.skip]
 
-        return dict.fromkeys(cell.name for cell in self._grid if self.study.partial and not is_there(cell))
+    def project(self, reference: str) -> Result:
+        name = f"corpus/projects/{folder_name(reference)}"
+        limits = self._config.corpus.model_dump(exclude={"projects"})
+        return self._planned(name, {PROJECT: name}, lambda: ExtractProject(self._sources.file(reference), limits))
 
-    def cells(self) -> list[Cell]:
-        """All that the study runs: embeddings and controls, under every variant, less what it skips."""
-        return [cell for cell in self._grid if cell.name not in self.gaps]
+    def _projects(self, corpus: str | None) -> list[Input]:
+        return [self.project(reference).file(PROJECT) for reference in self.study.java_projects(corpus)]
 
-    def _controls(self, row: Row) -> list[str]:
-        names = [name for name, tasks in self.study.controls.items() if row.task in tasks and not row.variant]
-        return [CONTROL + name for name in names if name != "metrics" or row.reader == "promise"]
+    def text(self, corpus: str | None = None) -> Input:
+        """The tokens of one of `corpora`, or of the study's own corpus."""
+        if corpus is None:
+            joined = self._planned(
+                "corpus/tokens", {TOKENS: "corpus/tokens.txt"}, lambda: JoinTokens(self._projects(None))
+            )
+            return joined.file(TOKENS)
+        name = f"corpora/{corpus}/tokens"
+        return self._planned(name, {TEXT: f"{name}.txt"}, lambda: self._cut_corpus(corpus)).file(TEXT)
 
-    def cell_file(self, cell: Cell, suffix: str = "json") -> str:
-        return f"{self.results}/cells/{cell.row.folder}/{cell.embedding}/seed{cell.seed}.{suffix}"
+    def _cut_corpus(self, corpus: str) -> CutCorpus:
+        in_use = {one for column in self.stored_columns for one in self.study.corpora_read_by(column.name)}
+        compared = [self._whole_corpus(name).file(TEXT) for name in self._config.corpora if name in in_use]
+        return CutCorpus(self._whole_corpus(corpus).file(TEXT), compared)
 
-    def embedding_file(self, name: str, suffix: str) -> str:
-        return f"{self.results}/embeddings/{name}.{suffix}"
+    def _whole_corpus(self, corpus: str) -> Result:
+        def recipe() -> TokeniseCorpus:
+            entry = self._config.corpora[corpus]
+            projects = [self._sources.file(reference) for reference in entry.projects]
+            fill = [self._sources.file(reference) for reference in entry.fill]
+            return TokeniseCorpus(entry.language, projects, fill, entry.without, self._config.corpus_size)
 
-    def stored_embeddings(self) -> list[str]:
-        columns = self.study.columns
-        names = [name for name in columns if columns[name].method != "random" and name not in self.study.skip]
-        return [name for name in names if not self.study.partial or Path(self.embedding_file(name, "json")).exists()]
+        name = f"corpora/{corpus}/whole"
+        return self._planned(name, {TEXT: f"{name}.txt"}, recipe)
 
-    def downloads(self) -> list[str]:
-        """All that the study's jobs read."""
-        jobs = [self.dataset(folder) for folder in {cell.row.folder for cell in self._grid}]
-        jobs += [*map(self.embedding, self.stored_embeddings()), *map(self.corpus_text, self.study.corpora)]
-        jobs += [self.extraction(project_name(project)) for project in self._extracted(self.stored_embeddings())]
-        return sorted({root for job in jobs for root in job.inputs["sources"]})
+    def embedding(self, column_name: str) -> Result:
+        column = self.study.columns[column_name]
+        name = f"embeddings/{column.name}"
+        files = {VECTORS: f"{name}.bin", SUBWORDS: f"{name}.subwords"}
+        labels = {"method": column.method_name, "settings": column.method.as_dict()}
+        return self._planned(name, files, lambda: self._make_embedding(column), **labels)
 
-    def _project_folder(self, reference: str) -> str:
-        return f"{self.results}/corpus/projects/{project_name(reference)}"
+    def _make_embedding(self, column: Column) -> MakeEmbedding:
+        method = column.method
+        files: dict[str, Input] = {}
+        for setting, reference in method.marked(Mark.SOURCE).items():
+            files[setting] = source = self._sources.file(reference)
+            if isinstance(source, LocalFile):
+                for path in method.files_beside(source.path):
+                    if path.exists():
+                        files[f"{setting}/{path.name}"] = self._sources.local(path)
+        for setting, model in method.marked(Mark.MODEL).items():
+            files[setting] = self._sources.model(model)
+        for setting, reference in method.marked(Mark.PROJECT).items():
+            files[setting] = self.project(reference).file(PROJECT)
+        for setting, other in method.marked(Mark.EMBEDDING).items():
+            files[setting] = self.embedding(other).file(VECTORS)
+        if method.reads == "text":
+            files["text"] = self.text(column.corpus)
+        projects = self._projects(column.corpus) if method.reads == "triples" else []
+        is_trained = method.reads is not None
+        return MakeEmbedding(Configured.of(method), files, projects, is_trained and self._config.deterministic)
 
-    def extraction(self, project: str) -> Job:
-        job = self.locations.reading({"project": self._projects[project]})
-        limits = {key: value for key, value in self.study.corpus.items() if key != "projects"}
-        return Job(job.inputs, job.params | {"limits": limits, "code": code_hash("syntax.extract")})
+    def dataset(self, row: Row) -> Result:
+        def recipe() -> ReadDataset:
+            files = {option: self._sources.file(where) for option, where in row.reader.marked(Mark.SOURCE).items()}
+            return ReadDataset(Configured.of(row.reader), files, row.name)
 
-    def corpus(self, name: str = "") -> list[str]:
-        return [self._project_folder(project) for project in self.study.java_projects(name)]
+        folder = f"datasets/{row.dataset if self.study.shares_examples(row) else row.name}"
+        files = {file: f"{folder}/{file}" for file in (PROGRAMS, EXAMPLES)}
+        return self._planned(f"{folder}/dataset", files, recipe, reader=row.reader_name, options=row.reader.as_dict())
 
-    def _text(self, corpus: str) -> str:
-        return f"{self.results}/corpora/{corpus}/tokens.txt" if corpus else f"{self.results}/corpus/tokens.txt"
+    def encoding(self, row: Row) -> Result:
+        def recipe() -> EncodeDataset:
+            dataset = self.dataset(row)
+            return EncodeDataset(Configured.of(row.task.encoding), dataset.file(PROGRAMS), dataset.file(EXAMPLES))
 
-    def corpus_text(self, name: str) -> Job:
-        corpus = self.study.corpora[name]
-        job = self.locations.reading({reference: reference for reference in (*corpus["projects"], *corpus["fill"])})
-        return Job(
-            job.inputs, job.params | corpus | {"size": self.study.corpus_size, "code": code_hash("syntax.corpora")}
-        )
+        is_shared = self.study.shares_examples(row) and row.task.encoding == self.study.rows[row.dataset].task.encoding
+        folder = f"datasets/{row.dataset if is_shared else row.name}"
+        files = {file: f"{folder}/{file}" for file in (ARRAYS, VOCABULARY, PROBLEMS)}
+        return self._planned(f"{folder}/encoding", files, recipe, settings=row.task.encoding.as_dict())
 
-    def corpus_sizes(self) -> list[str]:
-        """The record of each corpus that a column reads. All are cut to the smallest."""
-        names = [name for name in self.study.columns if name not in self.study.skip]
-        used = {corpus for name in names for corpus in self.study.trained_on(name)}
-        return [f"{self.results}/corpora/{name}/whole.json" for name in self.study.corpora if name in used]
+    def runs(self, cell: Cell) -> list[Result]:
+        """A run for each of the study's seeds."""
+        return [self._run(cell, seed) for seed in self._config.seeds]
 
-    def text_params(self, corpus: str = "") -> str:
-        """Stands for all that went into a corpus's text, and into its trees."""
-        jobs = [self.extraction(project_name(project)) for project in self.study.java_projects(corpus)]
-        return _after([*jobs, self.corpus_text(corpus)] if corpus else jobs)
-
-    def _embedding(self, name: str) -> Job:
-        column = self.study.columns[name]
-        kind = schema.kinds("methods")[column.method]
-        job = self.locations.reading(references(column.settings, kind, "source"), column.settings.get("model"))
-        inputs, others = dict(job.inputs), references(column.settings, kind, "embedding")
-        if kind.get("reads") == "text":
-            inputs["text"] = self._text(column.corpus)
-        if kind.get("reads") == "triples":
-            inputs["projects"] = self.corpus(column.corpus)
-        for key, project in references(column.settings, kind, "project").items():
-            inputs[key] = self._project_folder(project)
-        inputs |= {key: self.embedding_file(other, "bin") for key, other in others.items()}
-        params = {
-            "method": column.method,
-            "settings": column.settings,
-            "after": _after(map(self.embedding, others.values())),
-        }
-        if "reads" in kind:
-            params |= {"corpus": self.text_params(column.corpus), "deterministic": self.study.machine["deterministic"]}
-        return Job(inputs, job.params | params | {"code": code_hash("embeddings.base", f"embeddings.{column.method}")})
-
-    def threads(self, job: str) -> int:
-        """Threads update an embedding without locks, so only one gives the same result twice."""
-        return 1 if job == "embedding" and self.study.machine["deterministic"] else self.study.threads[job]
-
-    def _examples_folder(self, row: Row) -> str:
-        return f"{self.results}/datasets/{row.dataset if self.study.shares_examples(row) else row.folder}"
-
-    def _encoding_folder(self, row: Row) -> str:
-        same = self.study.shares_examples(row) and "encoding" not in self.study.changes(row)
-        return f"{self.results}/datasets/{row.dataset if same else row.folder}"
-
-    def examples_files(self, row: Row) -> dict[str, str | list[str]]:
-        return {name: f"{self._examples_folder(row)}/{name}.parquet" for name in ("programs", "examples")}
-
-    def _dataset(self, folder: str) -> Job:
-        row = self.study.rows[folder]
-        job = self.locations.reading(references(row.options, schema.kinds("readers")[row.reader], "source"))
-        code = code_hash("datasets.read", f"datasets.readers.{row.reader}")
-        return Job(job.inputs, job.params | {"reader": row.reader, "options": row.options, "code": code})
-
-    def encoding(self, folder: str) -> Job:
-        row = self.study.rows[folder]
-        view = schema.kinds("tasks")[row.task]["view"]
-        code = code_hash("datasets.encode", f"datasets.views.{view}")
-        return Job(self.examples_files(row), {"view": view, "settings": row.settings["encoding"], "code": code})
-
-    def _cell(self, folder: str, embedding: str) -> Job:
-        row = self.study.rows[folder]
-        stored = [embedding] * (embedding in self.study.columns and self.study.columns[embedding].method != "random")
-        inputs = {
-            "examples": self.examples_files(row)["examples"],
-            "arrays": f"{self._encoding_folder(row)}/arrays.npz",
-            "vocabulary": f"{self._encoding_folder(row)}/vocabulary.parquet",
-        }
-        params: dict[str, Any] = {
-            "task": row.task,
+    def _run(self, cell: Cell, seed: int) -> Result:
+        name = f"cells/{cell.name}/seed{seed}"
+        if name in self.results:
+            return self.results[name]
+        row = cell.row
+        labels = {
+            "task": row.task_name,
             "dataset": row.dataset,
             "variant": row.variant,
-            "metric": row.metric,
-            "after": _after([self.dataset(folder), self.encoding(folder), *map(self.embedding, stored)]),
+            "protocol": row.protocol_name,
+            "embedding": cell.embedding,
+            "metric": row.metric_name,
+            "settings": {} if cell.embedding in row.controls else row.task.as_dict(),
         }
-        if embedding.startswith(CONTROL):
-            module = f"controls.{embedding.removeprefix(CONTROL)}"
-            inputs |= self.examples_files(row)
-            return Job(inputs, params | {"module": module, "settings": {}, "code": code_hash("tasks.cell", module)})
-        module, column = f"tasks.{row.task}", self.study.columns[embedding]
-        if column.method == "random":
-            params["dim"] = column.settings["dim"]
-        else:
-            inputs["vectors"] = self.embedding_file(embedding, "bin")
-            inputs["subwords"] = self.embedding_file(embedding, "subwords")
-            if self.study.is_naming and (texts := self._java_read_by(embedding)):
-                inputs["corpus"] = texts
-        params |= {"module": module, "settings": row.settings, "deterministic": self.study.machine["deterministic"]}
-        return Job(inputs, params | {"code": code_hash("tasks.cell", module)})
+        run = self._planned(name, {PREDICTIONS: f"{name}.parquet"}, lambda: self._train_and_test(cell, seed), **labels)
+        self.cell_of[run] = cell
+        return run
 
-    def _java_read_by(self, embedding: str) -> list[str]:
-        return [
-            self._text(corpus)
-            for corpus in dict.fromkeys(self.study.trained_on(embedding))
-            if self.study.java_projects(corpus)
-        ]
+    def _train_and_test(self, cell: Cell, seed: int) -> Run:
+        row = cell.row
+        dataset = self.dataset(row)
+        encoding = self.encoding(row)
+        of_any_run: dict[str, Any] = {
+            "examples": dataset.file(EXAMPLES),
+            "arrays": encoding.file(ARRAYS),
+            "vocabulary": encoding.file(VOCABULARY),
+            "metric": Configured.of(row.metric),
+            "seed": seed,
+        }
+        if cell.embedding in row.controls:
+            control = Configured.of(row.controls[cell.embedding])
+            return ControlRun(**of_any_run, control=control, programs=dataset.file(PROGRAMS))
+
+        of_the_model: dict[str, Any] = {
+            "protocol": Configured.of(row.protocol),
+            "task": Configured.of(row.task),
+            "deterministic": self._config.deterministic,
+        }
+        method = self.study.columns[cell.embedding].method
+        if isinstance(method, Random):
+            return RandomRun(**of_any_run, **of_the_model, dim=method.dim)
+        table = self.embedding(cell.embedding)
+        corpora = self.study.corpora_read_by(cell.embedding) if row.task.held_out_of_corpus else []
+        return TableRun(
+            **of_any_run,
+            **of_the_model,
+            vectors=table.file(VECTORS),
+            subwords=table.file(SUBWORDS),
+            corpora=[self.text(corpus) for corpus in corpora if self.study.java_projects(corpus)],
+        )
+
+    def leakage(self, rows: list[Row]) -> Result:
+        """Of those of the rows that have a split of their own."""
+        own = [row for row in rows if not row.variant or not self.study.shares_examples(row)]
+
+        def recipe() -> MeasureLeakage:
+            return MeasureLeakage(
+                datasets=[row.name for row in own],
+                programs=[self.dataset(row).file(PROGRAMS) for row in own],
+                examples=[self.dataset(row).file(EXAMPLES) for row in own],
+                corpus=self.text(),
+            )
+
+        return self._planned("leakage", {TABLE: "leakage.csv"}, recipe)
+
+    def neighbours(self, embeddings: list[str]) -> Result:
+        def recipe() -> FindNeighbours:
+            return FindNeighbours(
+                embeddings=embeddings,
+                vectors=[self.embedding(name).file(VECTORS) for name in embeddings],
+                subwords=[self.embedding(name).file(SUBWORDS) for name in embeddings],
+                tokens=self._config.probes,
+            )
+
+        return self._planned("neighbours", {TABLE: "neighbours.csv"}, recipe)

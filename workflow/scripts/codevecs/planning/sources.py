@@ -1,39 +1,44 @@
-"""Where the files that a study names are: in a download, or on this machine."""
+"""Find the files that a study names. Each is in a download or on this machine."""
 
+import re
 from pathlib import Path
 
-from codevecs.results.hashes import code_hash, digest, folder_hash
-from codevecs.planning.study import Job, Study, local_path, project_name
+from codevecs.planning.study import Study
+from codevecs.recipes.sources import Download, DownloadedFile, LocalFile
+from codevecs.results.hashes import digest
+from codevecs.results.recipe import Input
+from codevecs.results.workspace import Workspace
 
 
-class Locations:
-    def __init__(self, study: Study) -> None:
+def folder_name(reference: str) -> str:
+    """A name for a folder that no other reference has."""
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "+", reference).lstrip(".+")
+    return name if name == reference else f"{name}-{digest(reference, 6)}"
+
+
+class Sources:
+    """Turns the references of one study's config into inputs."""
+
+    def __init__(self, study: Study, workspace: Workspace) -> None:
         self._study = study
-        models = (column.settings.get("model") for column in study.columns.values())
-        self._models = {model: f"model+{project_name(model)}" for model in models if model and not Path(model).is_dir()}
-        self.sources = study.sources | {name: {"model": model} for model, name in self._models.items()}
+        self._workspace = workspace
+        self._local: dict[Path, LocalFile] = {}
 
-    def _folder(self, name: str) -> str:
-        """Studies share a download only if they pin the same thing."""
-        return f"resources/{name}-{digest(self.sources[name])}"
+    def local(self, path: Path) -> LocalFile:
+        if path not in self._local:
+            self._local[path] = LocalFile(self._workspace, path, self._workspace.content_hash(path))
+        return self._local[path]
 
-    def download(self, name: str) -> Job:
-        source = self.sources[name]
-        return Job(params={"source": source, "code": code_hash("sample.generate") if "generated" in source else ""})
+    def file(self, reference: str) -> Input:
+        """A source, a path within one, or a local path."""
+        path = self._study.local_path(reference)
+        if path is not None:
+            return self.local(path)
+        name, _, inner = reference.partition("/")
+        return DownloadedFile(Download(self._workspace, name, self._study.config.sources[name]), inner)
 
-    def reading(self, wanted: dict[str, str], model: str | None = None) -> Job:
-        """Params give each path. A download is also an input; a local path is watched through its hash."""
-        roots, paths, local = set(), {}, {}
-        for key, reference in wanted.items():
-            if path := local_path(self._study, reference):
-                paths[key], local[key] = str(path), folder_hash(path)
-            else:
-                name, _, inner = reference.partition("/")
-                roots.add(self._folder(name))
-                paths[key] = str(Path(self._folder(name), inner))
-        if model in self._models:
-            paths["folder"] = self._folder(self._models[model])
-            roots.add(paths["folder"])
-        elif model:
-            local["model"] = folder_hash(Path(model))
-        return Job({"sources": sorted(roots)}, {"files": paths, "local": local})
+    def model(self, name: str) -> Input:
+        """A local folder, or else a Hugging Face id."""
+        if Path(name).is_dir():
+            return self.local(Path(name))
+        return DownloadedFile(Download(self._workspace, f"model+{folder_name(name)}", model=name))

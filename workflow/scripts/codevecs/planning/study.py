@@ -1,118 +1,108 @@
-"""A study: its columns, its rows, the sources that they name, and the form of its jobs."""
+"""A study: its columns and rows, each with its components configured."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from codevecs.study import schema
-from codevecs.results.hashes import digest
-
-Settings = dict[str, Any]
-NAMING = "naming"
+from codevecs.config.settings import Mark
+from codevecs.datasets.reader import Reader
+from codevecs.embeddings.method import Method
+from codevecs.embeddings.methods.random import Random
+from codevecs.metrics.metric import Metric
+from codevecs.planning.config import StudyConfig
+from codevecs.protocols.control import Control
+from codevecs.protocols.protocol import Protocol
+from codevecs.tasks.task import Task
 
 
 @dataclass(frozen=True)
 class Column:
+    """An embedding."""
+
+    name: str
     title: str
-    method: str
+    method_name: str
+    method: Method
     tables: list[int]
-    tasks: list[str]
     compare: bool
-    corpus: str  # one of the study's `corpora`, or "" for its `corpus`
-    settings: Settings
+    # One of the study's `corpora`, or None for its `corpus`.
+    corpus: str | None
+
+    @property
+    def is_random(self) -> bool:
+        """Random vectors are drawn by each run, so there is no table to train or to store."""
+        return isinstance(self.method, Random)
+
+    @property
+    def made_from(self) -> list[str]:
+        """The other columns whose vectors it reads."""
+        return list(self.method.marked(Mark.EMBEDDING).values())
 
 
 @dataclass(frozen=True)
 class Row:
-    """A dataset under one variant's settings. The variant is "" for the rows of Table 3."""
+    """A dataset under one protocol and one variant's settings."""
 
     dataset: str
+    # This is "" for the rows of Tables 3 and 4. Under another protocol than `original`, it is that protocol's name.
     variant: str
     title: str
-    task: str
-    metric: str
-    reader: str
-    options: Settings
-    settings: Settings
+    reader_name: str
+    reader: Reader
+    task_name: str
+    task: Task
+    metric_name: str
+    metric: Metric
+    protocol_name: str
+    protocol: Protocol
     embeddings: list[str]
+    # The baselines that run beside the embeddings, by their names in `scores.csv`.
+    controls: dict[str, Control]
 
     @property
-    def folder(self) -> str:
+    def name(self) -> str:
         return f"{self.dataset}@{self.variant}" if self.variant else self.dataset
 
 
 @dataclass(frozen=True)
 class Study:
-    name: str
-    notes: dict[str, str]
-    seeds: list[int]
-    skip: list[str]
-    machine: Settings  # device, deterministic, cuda_graphs, checkpoint_seconds
-    resources: dict[str, dict[str, int]]
-    partial: bool
-    threads: dict[str, int]
-    sources: dict[str, Settings]
-    corpus: Settings
+    config: StudyConfig
     columns: dict[str, Column]
-    rows: dict[str, Row]  # by folder
-    controls: dict[str, list[str]]
-    resamples: int
-    probes: list[str]
-    corpora: dict[str, Settings]
-    corpus_size: int
-    naming: "Study | None"  # the second paper: a study of its own, named `<name>/naming`
+    rows: dict[str, Row]
 
     @property
-    def is_naming(self) -> bool:
-        return self.name.endswith(f"/{NAMING}")
+    def name(self) -> str:
+        return self.config.study
 
-    def parts(self) -> dict[str, "Study"]:
-        return {study.name: study for study in (self, self.naming) if study}
-
-    def trained_on(self, embedding: str) -> list[str]:
-        """The corpora that an embedding has read, through those that it starts from as well."""
+    def corpora_read_by(self, embedding: str) -> list[str | None]:
+        """The corpora that an embedding has read, also through the embeddings that it is made from."""
         column = self.columns[embedding]
-        kind = schema.kinds("methods")[column.method]
-        earlier = [
-            one for other in references(column.settings, kind, "embedding").values() for one in self.trained_on(other)
-        ]
-        return [*[column.corpus] * ("reads" in kind), *earlier]
+        corpora = [column.corpus] if column.method.reads else []
+        for other in column.made_from:
+            corpora += self.corpora_read_by(other)
+        return list(dict.fromkeys(corpora))
 
-    def java_projects(self, corpus: str) -> list[str]:
-        if not corpus:
-            return self.corpus["projects"]
-        return self.corpora[corpus]["projects"] if self.corpora[corpus]["language"] == "java" else []
+    def java_projects(self, corpus: str | None) -> list[str]:
+        """The projects of a corpus, or none if it is not Java."""
+        if corpus is None:
+            return self.config.corpus.projects
+        named = self.config.corpora[corpus]
+        return named.projects if named.language == "java" else []
 
     def shares_examples(self, row: Row) -> bool:
-        """A variant has its dataset's own examples and split unless it changes how they are read."""
-        return row.options == self.rows[row.dataset].options
+        """A variant has its dataset's own examples and split, unless it changes how they are read."""
+        return row.reader == self.rows[row.dataset].reader
 
     def changes(self, row: Row) -> list[str]:
-        """The task's settings that a variant changes."""
-        return [key for key, value in row.settings.items() if value != self.rows[row.dataset].settings[key]]
+        """The names of the task's settings that a variant changes."""
+        usual = self.rows[row.dataset].task
+        return [name for name, value in row.task if value != getattr(usual, name)]
 
-
-@dataclass(frozen=True)
-class Job:
-    inputs: dict[str, str | list[str]] = field(default_factory=dict)
-    params: dict[str, Any] = field(default_factory=dict)
-
-
-def references(settings: Settings, kind: schema.Schema, form: str) -> dict[str, str]:
-    """The settings whose value names a `source`, a `project` or an `embedding`."""
-    return {key: value for key, value in settings.items() if kind["properties"][key].get("format") == form}
-
-
-def project_name(reference: str) -> str:
-    """A folder name that no other reference has."""
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "+", reference).lstrip(".+")
-    return name if name == reference else f"{name}-{digest(reference)[:6]}"
-
-
-def local_path(study: Study, reference: str) -> Path | None:
-    """A reference starts with the name of a source, or else is a path on this machine. None for a download."""
-    name, _, inner = reference.partition("/")
-    if name not in study.sources:
-        return Path(reference).expanduser()
-    return Path(study.sources[name]["path"], inner).expanduser() if "path" in study.sources[name] else None
+    def local_path(self, reference: str) -> Path | None:
+        """A reference starts with the name of a source, or else is a path on this machine. None for a download."""
+        name, _, inner = reference.partition("/")
+        source = self.config.sources.get(name)
+        if source is None:
+            return Path(reference).expanduser()
+        if source.path is not None:
+            return Path(source.path, inner).expanduser()
+        return None

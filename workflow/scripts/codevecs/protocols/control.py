@@ -12,6 +12,8 @@ class Control(Settings):
     """A baseline that uses no embedding."""
 
     title: ClassVar[str]
+    # Its place among the controls in a table.
+    order: ClassVar[int] = 100
     # The tasks that it can run on. It runs on all of them unless the config's `controls` lists fewer.
     tasks: ClassVar[tuple[str, ...]]
     # The only reader whose datasets have what it needs, if there is such a limit.

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from codevecs.errors import InputError
+from codevecs.results.files import staged
 
 FORMAT = 1
 
 
 def write_record(path: Path, record: Mapping[str, Any]) -> None:
-    path.write_text(json.dumps({"format": FORMAT, **record}, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+    with staged(path) as partial:
+        partial.write_text(json.dumps({"format": FORMAT, **record}, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
 class DamagedRecord(InputError):
@@ -27,3 +29,11 @@ def read_record(path: Path) -> dict[str, Any]:
     if is_newer:
         raise InputError(f"{path} has format {record['format']}, from a later codevecs. Upgrade to read it.")
     return record
+
+
+def read_if_whole(path: Path) -> dict[str, Any] | None:
+    """The record, or None if it is absent or damaged."""
+    try:
+        return read_record(path)
+    except (FileNotFoundError, DamagedRecord):
+        return None

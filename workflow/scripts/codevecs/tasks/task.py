@@ -36,7 +36,7 @@ class Trial:
     corpora: list[Path] = field(default_factory=list)
 
     def predictions(self, examples: np.ndarray, **columns: Any) -> pd.DataFrame:
-        """A row for each of these examples, with `prediction` and, for two classes, the positive one's `probability`."""
+        """A row for each example, with `prediction` and, for two classes, the positive one's `probability`."""
         return self.data.examples.iloc[examples].filter(_KEPT_COLUMNS).reset_index(drop=True).assign(**columns)
 
 

@@ -11,6 +11,7 @@ class EmptyBlocks(Control):
     """Predicts that a method logged if it has a block with no statement, as removing its logging may leave one."""
 
     title = "Empty blocks"
+    order = 4
     tasks = ("logging",)
 
     def run(self, trial: Trial) -> Outcome:

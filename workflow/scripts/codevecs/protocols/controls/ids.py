@@ -14,6 +14,7 @@ class Ids(Control):
     """Predicts clones from the functions' ids alone. What it scores, a model can score without reading any code."""
 
     title = "Ids only"
+    order = 3
     tasks = ("clones",)
 
     def run(self, trial: Trial) -> Outcome:

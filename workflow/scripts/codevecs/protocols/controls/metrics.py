@@ -9,6 +9,7 @@ class CodeMetrics(Control):
     """Logistic regression on PROMISE's code metrics, which are standardised because their units differ."""
 
     title = "PROMISE metrics"
+    order = 5
     tasks = ("defects",)
     needs_reader = "promise"
 

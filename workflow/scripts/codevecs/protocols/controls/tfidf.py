@@ -8,6 +8,7 @@ class TfIdf(Control):
     """TF-IDF weights of what the task's model sees, with a linear model or, for comments, the nearest neighbour."""
 
     title = "TF-IDF"
+    order = 2
     tasks = ("comments", "authorship", "clones", "classification", "logging", "defects")
 
     def run(self, trial: Trial) -> Outcome:

@@ -8,6 +8,7 @@ class Trivial(Control):
     """The best constant answer: the positive class where F1 is the metric, and otherwise the commonest label."""
 
     title = "Trivial"
+    order = 1
     tasks = ("comments", "authorship", "clones", "classification", "logging", "defects")
 
     def run(self, trial: Trial) -> Outcome:

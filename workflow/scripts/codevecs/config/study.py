@@ -1,0 +1,154 @@
+"""The keys of a study's config. The settings of each method, reader, task and protocol are declared by its class."""
+
+import re
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, ConfigDict, Field, field_validator
+
+from codevecs.config.settings import Count, Seed, Settings
+
+Item = TypeVar("Item")
+_NAME = "^[A-Za-z0-9][A-Za-z0-9_.-]*$"
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(_NAME, name):
+        raise ValueError(f"{name!r} should start with a letter or digit, and have only those, `_`, `.` and `-`.")
+    return name
+
+
+def _check_distinct(items: list[Any]) -> list[Any]:
+    for place, item in enumerate(items):
+        if item in items[:place]:
+            raise ValueError(f"{item!r} is listed twice.")
+    return items
+
+
+# A name becomes a folder's name.
+Name = Annotated[str, AfterValidator(_check_name), Field(json_schema_extra={"pattern": _NAME})]
+Distinct = Annotated[list[Item], AfterValidator(_check_distinct), Field(json_schema_extra={"uniqueItems": True})]
+
+
+class Entry(Settings):
+    """An entry that names a component. Its other keys are that component's settings, and are checked by its class."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @property
+    def own_settings(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class EmbeddingEntry(Entry):
+    """A column of the tables. Its other keys are its method's settings."""
+
+    method: str
+    """A built-in method, an entry point or `module:Class`."""
+    title: str | None = None
+    """Its heading in tables. The default is its name."""
+    tables: list[Annotated[int, Field(ge=3, le=4)]] = Field([3])
+    """The tables that show it. With `[]` it is shown among the controls."""
+    compare: bool | None = None
+    """Build a table of it against the built-in columns. The default is true for the method `file`."""
+    tasks: Distinct[str] | None = None
+    """The tasks on which it runs. The default is all."""
+    corpus: str | None = None
+    """Which of `corpora` it trains on. The default is `corpus`."""
+
+
+class DatasetEntry(Entry):
+    """A row of the tables. Its other keys are its reader's options."""
+
+    reader: str
+    """A built-in reader, an entry point or `module:Class`."""
+    title: str | None = None
+    """Its heading in tables. The default is its name."""
+
+
+class ProtocolEntry(Entry):
+    """A way for each dataset and embedding to meet. Its other keys are the protocol's settings."""
+
+    protocol: str | None = None
+    """A built-in protocol, an entry point or `module:Class`. The default is the entry's name."""
+
+
+class Variant(Settings):
+    """Extra rows, which run a task's datasets again with other settings."""
+
+    task: str
+    """The task whose datasets run again."""
+    embeddings: Distinct[str] | None = None
+    """The columns that run. The default is all."""
+    settings: dict[str, Any] = Field({})
+    """Changes to the task's settings."""
+    options: dict[str, Any] = Field({})
+    """Changes to the readers' options."""
+
+
+class NamedCorpus(Settings):
+    """Text in one language that a column may train on, as subtokens."""
+
+    language: Literal["c", "java", "python", "text"]
+    """`text` is read as lower-cased words."""
+    projects: Annotated[list[str], Field(min_length=1)]
+    """Sources or paths. For `text`, they are text or Parquet files."""
+    fill: list[str] = Field([])
+    """Sources to read, in order, if the projects are too small."""
+    without: list[Annotated[str, Field(min_length=1)]] = Field([])
+    """Files whose path holds one of these words are left out."""
+
+
+class Threads(Settings):
+    """The threads of each job."""
+
+    extract: Count = 1
+    """Of a project's extraction."""
+    embedding: Count = 1
+    """Of an embedding's training."""
+    cell: Count = 1
+    """Of a run."""
+
+
+class Resources(Settings):
+    """What a scheduler is asked for on a job's first attempt."""
+
+    mem_mb: Count | None = None
+    """Memory, in megabytes."""
+    runtime: Count | None = None
+    """Time, in minutes."""
+
+
+class Grid(Settings):
+    """The keys that a study and its `naming` block both have."""
+
+    embeddings: dict[Name, EmbeddingEntry]
+    """The columns, in order."""
+    datasets: dict[Name, DatasetEntry]
+    """The rows, in order."""
+    seeds: Annotated[Distinct[Seed], Field(min_length=1)] = Field([1])
+    """A cell has a run for each. Embeddings are trained once, with their own `seed`."""
+    skip: Distinct[str] = Field([])
+    """Embeddings and datasets whose cells read "not run"."""
+    only: Annotated[Distinct[str], Field(min_length=1)] | None = None
+    """The datasets to keep. The others leave the study and its tables."""
+    notes: dict[str, str] = Field({})
+    """Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding."""
+    corpora: dict[Name, NamedCorpus] = Field({})
+    """Corpora that a column may name as its `corpus`."""
+    corpus_size: Count = 100_000_000
+    """All of `corpora` that are in use are cut to this many tokens, or to the smallest of them."""
+
+    @field_validator("embeddings")
+    @classmethod
+    def _refuse_controls_names(cls, embeddings: dict[str, EmbeddingEntry]) -> dict[str, EmbeddingEntry]:
+        for name in embeddings:
+            if name.startswith("control_"):
+                raise ValueError(f"the name {name!r} is reserved.")
+        return embeddings
+
+
+class NamingBlock(Grid):
+    """Short for a second study, `<study>/naming`, with `paper: naming` and the first one's sources and machine."""
+
+    settings: dict[str, Any] = Field({})
+    """The settings of the task `naming`."""

@@ -1,0 +1,125 @@
+"""A study's config as a whole, and how one config builds on another."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import Field, field_validator
+
+from codevecs.config.settings import Limit, NonNegative, Seed, Settings
+from codevecs.config.study import (
+    Distinct,
+    Grid,
+    Name,
+    NamingBlock,
+    ProtocolEntry,
+    Resources,
+    Threads,
+    Variant,
+)
+from codevecs.errors import InputError
+from codevecs.io.home import HOME
+from codevecs.io.sources import SourceConfig
+from codevecs.languages.limits import Limits
+
+
+class Corpus(Settings):
+    """The Java that embeddings train on."""
+
+    projects: Annotated[Distinct[str], Field(min_length=1)]
+    """Each is a source or a path. Calls are resolved only within a project."""
+    max_length: Limit = Limits.max_length
+    """The most edges in a path. 0 lifts the limit."""
+    max_width: Limit = Limits.max_width
+    """How many siblings apart a path's two branches may be. 0 lifts the limit."""
+    max_contexts: Limit = Limits.max_contexts
+    """The most paths drawn from a method. 0 lifts the limit."""
+    seed: Seed = Limits.seed
+    """The seed of that draw."""
+
+
+class StudyConfig(Grid):
+    """A study. Every default is the paper's setting or, where the paper is silent, the choice in docs/methods.md."""
+
+    study: Name
+    """Its name. Its results go to `results/<study>/`."""
+    paper: Literal["ding2022", "naming"] = "ding2022"
+    """The paper whose tables and report it builds."""
+    sources: dict[Name, SourceConfig]
+    """Named downloads and local paths."""
+    corpus: Corpus
+    """The Java that embeddings train on."""
+    tasks: dict[str, dict[str, Any]] = Field({})
+    """The settings of each task, by its name."""
+    protocols: dict[Name, ProtocolEntry] = Field({})
+    """Protocols to run besides `original`. Their runs are in `scores.csv`, with the entry's name as `variant`."""
+    variants: dict[Name, Variant] = Field({})
+    """Extra rows with other settings."""
+    controls: dict[str, list[str]] = Field({})
+    """For each control, the tasks on which it runs. The default is all that it can, and `[]` turns it off."""
+    resamples: Annotated[int, Field(ge=100)] = 2000
+    """The resamples of the test set for each interval."""
+    probes: Distinct[str] = Field(["size", "List", "Exception", "close"])
+    """The tokens whose nearest neighbours the report shows."""
+    device: Annotated[str, Field(pattern="^(auto|cpu|cuda(:[0-9]+)?)$")] = "auto"
+    """`auto`, `cpu`, `cuda` or `cuda:N`."""
+    threads: Threads = Threads()
+    """The threads of each job."""
+    deterministic: bool = False
+    """Embeddings train on one thread, and a GPU uses its deterministic kernels and no graphs."""
+    cuda_graphs: bool = True
+    """On a GPU, record each shape of training step and replay it."""
+    resources: dict[str, Resources] = Field({})
+    """For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, or the name of a method or task."""
+    checkpoint_seconds: NonNegative = 300
+    """The time between a training job's checkpoints."""
+    partial: bool = False
+    """Start no run, build the tables from the runs that are there, and name the gaps."""
+    naming: NamingBlock | None = None
+    """The second paper, which the target `naming` builds."""
+
+    @field_validator("study")
+    @classmethod
+    def _refuse_the_reference(cls, name: str) -> str:
+        if name == "reference":
+            raise ValueError("the name 'reference' is reserved.")
+        return name
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Mappings are merged at every depth. Anything else, a list too, is replaced."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, Mapping) and isinstance(merged.get(key), Mapping):
+            merged[key] = merge(merged[key], value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Resolve `extends` and `borrows`. A config with neither `study` nor `extends` changes the sample."""
+    config = dict(config)
+    if "borrows" in config:
+        lender = _other_config("borrows", config.pop("borrows"), seen)
+        for key in ("sources", "datasets"):
+            config[key] = lender[key] | config.get(key, {})
+    parent = config.pop("extends", None if "study" in config else "sample")
+    if parent is None:
+        return config
+    base = _other_config("extends", parent, seen)
+    if "projects" in config.get("corpus", {}):
+        # The parent's note describes another corpus.
+        base.get("notes", {}).pop("corpus", None)
+    # A source is replaced whole, because half a git source merged with a local path is neither.
+    sources = base.get("sources", {}) | config.get("sources", {})
+    return merge(base, config) | {"sources": sources}
+
+
+def _other_config(key: str, name: object, seen: tuple[Path, ...]) -> dict[str, Any]:
+    bundled = HOME / "config" / ("config.yaml" if name == "sample" else f"{name}.yaml")
+    path = bundled if bundled.is_file() else Path(str(name)).resolve()
+    if not path.is_file() or path in seen:
+        raise InputError(f"config.{key}: {name!r} must be sample, quick, paper or the path of another config file.")
+    return inherit(yaml.load(path.read_text(encoding="utf-8-sig"), yaml.CSafeLoader), (*seen, path))

@@ -1,0 +1,72 @@
+"""Write down a study for its analysis, which never sees the config."""
+
+from codevecs.config.settings import departures
+from codevecs.planning.plan import Plan
+from codevecs.planning.study import Column, Row, Study
+from codevecs.results.manifest import ColumnEntry, Manifest, RowEntry, RunEntry
+
+_CONTEXTS = {"text": "text", "triples": "structure", None: ""}
+
+
+def describe(plan: Plan) -> Manifest:
+    """The manifest of a study in which everything runs."""
+    study = plan.study
+    config = study.config
+    runs = [
+        RunEntry(row=cell.row.name, embedding=cell.embedding, seed=seed, path=run.name, key=run.key)
+        for cell in plan.cells.values()
+        for seed, run in zip(config.seeds, plan.runs(cell), strict=True)
+    ]
+    controls = {name: control for row in study.rows.values() for name, control in row.controls.items()}
+    return Manifest(
+        name=study.name,
+        paper=config.paper,
+        notes=config.notes,
+        seeds=config.seeds,
+        skip=config.skip,
+        resamples=config.resamples,
+        corpus_departures=departures(config.corpus),
+        columns={name: _column_entry(study, column) for name, column in study.columns.items()},
+        controls={name: controls[name].title for name in sorted(controls, key=lambda name: controls[name].order)},
+        rows={name: _row_entry(study, row) for name, row in study.rows.items()},
+        runs=runs,
+        embeddings={column.name: plan.embedding(column.name).key for column in plan.stored_columns},
+    )
+
+
+def _column_entry(study: Study, column: Column) -> ColumnEntry:
+    return ColumnEntry(
+        title=column.title,
+        method=column.method_name,
+        settings=column.method.as_dict(),
+        departures=departures(column.method),
+        tables=column.tables,
+        compare=column.compare,
+        pretrained=column.method.pretrained,
+        context=_context(study, column),
+    )
+
+
+def _context(study: Study, column: Column) -> str:
+    """What a trained embedding's first stage learns from."""
+    if column.method.reads and column.made_from:
+        return _context(study, study.columns[column.made_from[0]])
+    return _CONTEXTS[column.method.reads]
+
+
+def _row_entry(study: Study, row: Row) -> RowEntry:
+    return RowEntry(
+        dataset=row.dataset,
+        variant=row.variant,
+        protocol=row.protocol_name,
+        title=row.title,
+        task=row.task_name,
+        task_title=row.task.title,
+        metric=row.metric_name,
+        metric_title=row.metric.title,
+        settings=row.task.as_dict(),
+        departures=departures(row.task),
+        changes=study.changes(row),
+        shares_examples=study.shares_examples(row),
+        embeddings=row.embeddings,
+    )

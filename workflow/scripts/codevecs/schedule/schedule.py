@@ -1,0 +1,149 @@
+"""What the workflow's rules ask: what a job waits for, whether it has to run, and what work it is given.
+
+Keys decide all of this, and files' times none of it. A finished result is no job's prerequisite, so the graph of jobs
+holds only the work that is left.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from codevecs.errors import InputError
+from codevecs.papers.outputs import SECTION, Kind
+from codevecs.planning.loading import load_studies
+from codevecs.planning.plan import Plan
+from codevecs.recipes.sources import Download, downloads_of
+from codevecs.results.store import Result
+from codevecs.results.workspace import Workspace
+from codevecs.runtime.checkpoint import Checkpoint
+from codevecs.runtime.machine import Machine
+from codevecs.schedule.folders import prepare_folders
+from codevecs.schedule.jobs import DownloadJob, ResultJob, SummaryJob
+from codevecs.schedule.study import StudySchedule
+
+
+@dataclass(frozen=True)
+class Step:
+    """A job and its place in the graph."""
+
+    job: DownloadJob | ResultJob | SummaryJob
+    files: list[Path]
+    # Whether its files are missing or are not those of the plan.
+    is_due: bool
+    # A file of each unfinished job that has to run before it.
+    waits_for: list[Path] = field(default_factory=list)
+    # The summaries that it reads. It runs after those that run, and they alone do not make it run.
+    follows: list[Path] = field(default_factory=list)
+
+
+class Schedule:
+    def __init__(self, config: Mapping[str, Any], targets: Callable[[], Collection[str]]) -> None:
+        """`targets` gives the names that the run was asked for, which are known only once jobs are being planned."""
+        self._targets = targets
+        self._workspace = Workspace()
+        self.studies = {study.name: StudySchedule(Plan(study, self._workspace)) for study in load_studies(config)}
+        self.first, *self._nested = self.studies.values()
+        self.config = self.first.plan.study.config
+        self.downloads = {
+            download.name: download
+            for study in self.studies.values()
+            for result in study.plan.results.values()
+            for download in downloads_of(result)
+        }
+        self._summary_of_file = {
+            study.folder / file: (name, output.name)
+            for name, study in self.studies.items()
+            for output in study.outputs.values()
+            for file in output.files
+        }
+        self.step = cache(self._step)
+
+    def _step(self, study_name: str, name: str) -> Step:
+        """The step that makes a result, such as `embeddings/glove`, or a summary, such as `tables/table3`."""
+        study = self.studies[study_name]
+        if name in study.outputs:
+            return self._summary_step(study, name)
+        if name in study.plan.results:
+            return self._result_step(study, study.plan.results[name])
+        raise InputError(f"The study {study_name} has no {name}. It may be skipped, or be missing from the config.")
+
+    def download_step(self, name: str) -> Step:
+        download = self.downloads[name]
+        return Step(DownloadJob(download), [self.download_marker(download)], not download.folder.exists())
+
+    def download_marker(self, download: Download) -> Path:
+        """The output of a download's job. Snakemake deletes an output first, and another study may need the folder."""
+        return self._workspace.downloads / "records" / f"{download.name}.done"
+
+    def _result_step(self, study: StudySchedule, result: Result) -> Step:
+        config = self.config
+        checkpoint = Checkpoint(seconds=config.checkpoint_seconds)
+        machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint)
+        results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_finished(one)]
+        unfinished = [one for one in results if not study.is_finished(one)]
+        waits_for = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])
+        downloads = [download for one in unfinished for download in downloads_of(one)]
+        waits_for += [self.download_marker(download) for download in downloads if not download.folder.exists()]
+        files = [result.shown_record, *result.shown_files.values()]
+        return Step(ResultJob(results, machine), files, not study.is_shown(result), waits_for)
+
+    def _unfinished(self, study: StudySchedule, results: list[Result]) -> list[Path]:
+        """The record of each job that computes one of these results. A cell's short runs are known by the first."""
+        records = []
+        for result in results:
+            if not study.is_finished(result):
+                first = next(one for one in _sharing_a_job(study.plan, result) if not study.is_finished(one))
+                records.append(first.shown_record)
+        return list(dict.fromkeys(records))
+
+    def _summary_step(self, study: StudySchedule, name: str) -> Step:
+        output = study.outputs[name]
+        if output.kind is Kind.REPORT and study is self.first:
+            output = replace(output, sections=self._sections())
+        job = study.summary_job(output)
+        results = study.results_read_by(output)
+        earlier = [self.step(*self._summary_of_file[path]) for path in study.summaries_read_by(output)]
+        is_current = (
+            all(map(study.is_shown, results))
+            and not any(step.is_due for step in earlier)
+            and job.is_made(study.hash_of)
+        )
+        follows = [step.files[0] for step in earlier]
+        return Step(job, job.files, not is_current, self._unfinished(study, results), follows)
+
+    def _sections(self) -> tuple[str, ...]:
+        """The first report includes a nested study's section from the time that its paper is first a target."""
+        return tuple(
+            (study.folder / SECTION).relative_to(self.first.folder).as_posix()
+            for study in self._nested
+            if study.manifest.paper in self._targets() or (study.folder / SECTION).exists()
+        )
+
+    def files_of(self, study: StudySchedule) -> list[Path]:
+        """A file of each of a study's summaries, and of the evidence that they read."""
+        names = [file for output in study.outputs.values() for file in (output.files[0], *output.reads_files)]
+        return [study.folder / name for name in dict.fromkeys(names)]
+
+    def start(self) -> Path | None:
+        """Take the study's folder for this process, and prepare it. Returns where any earlier results were moved."""
+        self._lock = self._workspace.lock(f"study-{self.config.study}")
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"Another run of the study {self.config.study} is going on in this folder.") from None
+        current = []
+        for study_name, study in self.studies.items():
+            for name in study.outputs:
+                step = self.step(study_name, name)
+                if isinstance(step.job, SummaryJob) and not step.is_due:
+                    current += [*step.files, step.job.receipt_path]
+        return prepare_folders(list(self.studies.values()), current)
+
+
+def _sharing_a_job(plan: Plan, result: Result) -> list[Result]:
+    cell = plan.cell_of.get(result)
+    return plan.runs(cell) if cell and cell.is_short else [result]

@@ -1,0 +1,71 @@
+"""One study's results and summaries, and which of them were there when the run was planned."""
+
+from functools import cache
+from pathlib import Path
+
+from codevecs.papers.outputs import Output, outputs_of
+from codevecs.planning.describe import describe
+from codevecs.planning.plan import Plan
+from codevecs.results.code import code_of
+from codevecs.results.hashes import content_hash, digest
+from codevecs.results.store import Result
+from codevecs.schedule.jobs import SummaryJob, manifest_hash, runs_read_by
+
+
+class StudySchedule:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.folder = plan.workspace.study(plan.study.name)
+        # Snakemake asks about each of thousands of results several times, and must get the same answer each time.
+        self.is_shown = cache(self._is_shown)
+        self.is_finished = cache(self._is_finished)
+        self.hash_of = cache(content_hash)
+
+        self.manifest = describe(plan)
+        if plan.study.config.partial:
+            self._leave_out_unfinished()
+        self.outputs = outputs_of(self.manifest)
+        self._evidence = self._plan_evidence()
+        self.manifest.keys = {name: result.key for name, result in plan.results.items()}
+        self._manifest_hash = manifest_hash(self.manifest)
+
+    @staticmethod
+    def _is_shown(result: Result) -> bool:
+        return result.shown() is not None
+
+    def _is_finished(self, result: Result) -> bool:
+        return self.is_shown(result) or result.stored() is not None
+
+    def _leave_out_unfinished(self) -> None:
+        plan, manifest = self.plan, self.manifest
+        manifest.gaps = [name for name, cell in plan.cells.items() if not all(map(self.is_finished, plan.runs(cell)))]
+        manifest.embeddings = {
+            name: key for name, key in manifest.embeddings.items() if self.is_finished(plan.embedding(name))
+        }
+
+    def _plan_evidence(self) -> dict[str, Result]:
+        """Plan leakage.csv and neighbours.csv, if the study's paper shows them."""
+        wanted = {file for output in self.outputs.values() for file in output.reads_files}
+        evidence = {}
+        if "leakage.csv" in wanted:
+            gaps = set(self.manifest.gaps)
+            rows = {cell.row.name: cell.row for name, cell in self.plan.cells.items() if name not in gaps}
+            evidence["leakage.csv"] = self.plan.leakage(list(rows.values()))
+        if "neighbours.csv" in wanted:
+            evidence["neighbours.csv"] = self.plan.neighbours(list(self.manifest.embeddings))
+        return evidence
+
+    def results_read_by(self, output: Output) -> list[Result]:
+        results = [self.plan.results[run.path] for run in runs_read_by(output, self.manifest)]
+        if output.reads_embeddings:
+            results += [self.plan.embedding(name) for name in self.manifest.embeddings]
+        return results + [self._evidence[file] for file in output.reads_files if file in self._evidence]
+
+    def summaries_read_by(self, output: Output) -> list[Path]:
+        """The files that it reads and that other summaries write."""
+        return [self.folder / file for file in output.reads_files if file not in self._evidence]
+
+    def summary_job(self, output: Output) -> SummaryJob:
+        code = [code_of(*output.modules).hash, *map(self.hash_of, output.package_files)]
+        reads = [result.shown_record for result in self.results_read_by(output)] + self.summaries_read_by(output)
+        return SummaryJob(self.folder, output, self._manifest_hash, digest(code), reads)

@@ -1,0 +1,13 @@
+"""Every rule's script. The rule's parameter `job` says what to do."""
+
+from typing import TYPE_CHECKING
+
+from codevecs.runtime.job import job
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+# Extraction's worker processes may import this file again.
+if __name__ == "__main__":
+    with job(snakemake.log[0]):
+        snakemake.params.job.run(snakemake.threads)
