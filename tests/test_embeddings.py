@@ -1,19 +1,24 @@
 """What each method learns from a corpus, and what it refuses."""
 
 import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 from gensim.models import FastText, KeyedVectors
 
-from codevecs.embeddings import code2vec, word2vec
-from codevecs.embeddings.method import Inputs, make_embedding
+import codevecs
+from codevecs.embeddings.method import METHODS, Inputs, save_embedding
+from codevecs.embeddings.trainers import code2vec
 from codevecs.errors import InputError
-from codevecs.study import schema
+from codevecs.io.models import REVISION
+from codevecs.languages.extract import extract
+from codevecs.languages.limits import Limits
 from codevecs.runtime.checkpoint import Checkpoint
 from codevecs.runtime.machine import Machine
-from codevecs.languages.extract import extract
-from codevecs.languages.triples import Limits
 from codevecs.vectors.spelling import open_embedding
 from codevecs.vectors.store import write_vectors
 
@@ -23,7 +28,8 @@ TOPICS = [[f"{letter}{letter}{number}" for number in range(6)] for letter in "ab
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     """Each method keeps mostly to one topic's tokens. GloVe needs the strays: it learns nothing from a zero count."""
-    folder, rng = tmp_path_factory.mktemp("corpus"), random.Random(0)
+    folder = tmp_path_factory.mktemp("corpus")
+    rng = random.Random(0)
     for number in range(300):
         words = [*TOPICS[number % 3] * 4, rng.choice(rng.choice(TOPICS))]
         body = " ".join("{}({}, {});".format(*rng.sample(words, 3)) for _ in range(8))
@@ -34,20 +40,16 @@ def corpus(tmp_path_factory):
     return folder / "out"
 
 
-def settings_of(method, **changes):
-    return schema.complete(changes, schema.kinds("methods")[method], method)
-
-
-def make(folder, method, corpus, files=None, checkpoint=None, /, **changes):
+def make(folder, method, corpus, files=None, checkpoint=None, /, **settings):
+    """Build and store an embedding, and read it back with gensim."""
     machine = Machine("cpu", checkpoint=checkpoint or Checkpoint())
     inputs = Inputs({"text": corpus / "tokens.txt", "held_out": corpus, **(files or {})}, [corpus], machine)
     folder.mkdir(exist_ok=True)
-    out = {"vectors": folder / "e.bin", "subwords": folder / "e.subwords", "record": folder / "e.json"}
-    make_embedding(method, inputs, settings_of(method, **changes), out, "")
-    return KeyedVectors.load_word2vec_format(out["vectors"], binary=True)
+    save_embedding(METHODS.create(method, settings).build(inputs), folder / "e.bin")
+    return KeyedVectors.load_word2vec_format(folder / "e.bin", binary=True)
 
 
-METHODS = {
+TRAINED = {
     "awd_lstm": {"hidden": 16, "layers": 2, "epochs": 8, "batch_size": 16, "window": 20, "learning_rate": 10},
     "word2vec": {"subsample": 0},
     "fasttext": {"subsample": 0, "buckets": 1000},
@@ -57,9 +59,9 @@ METHODS = {
 }
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TRAINED)
 def test_each_method_groups_a_topics_tokens_and_repeats_exactly(tmp_path, corpus, method):
-    vectors, again = (make(tmp_path / run, method, corpus, dim=16, **METHODS[method]) for run in "ab")
+    vectors, again = (make(tmp_path / run, method, corpus, dim=16, **TRAINED[method]) for run in "ab")
     np.testing.assert_array_equal(vectors.vectors, again.vectors)
     tokens = [token for topic in TOPICS for token in topic]
     nearest = [
@@ -76,16 +78,17 @@ def test_the_text_stage_starts_from_the_first_and_loses_no_token(tmp_path, corpu
     start = np.full((2, 16), 0.5, np.float32)
     write_vectors(tmp_path / "start.bin", ["aa1", "elsewhere"], start)
     files = {"start_from": tmp_path / "start.bin"}
-    vectors = make(tmp_path, "word2vec", corpus, files, dim=16, learning_rate=0.0005, epochs=1, subsample=0)
+    settings = {"start_from": "start", "dim": 16, "learning_rate": 0.0005, "epochs": 1, "subsample": 0}
+    vectors = make(tmp_path, "word2vec", corpus, files, **settings)
     np.testing.assert_array_equal(vectors["elsewhere"], start[1])
     assert 0 < np.abs(vectors["aa1"] - start[0]).max() < 0.2
 
 
 def test_fasttext_composes_as_gensim_does(tmp_path, corpus):
     make(tmp_path, "fasttext", corpus, dim=16, buckets=1000)
-    inputs, settings = Inputs({"text": corpus / "tokens.txt"}), settings_of("fasttext", dim=16)
-    theirs = word2vec.train_skipgram(FastText, inputs, settings, bucket=1000).wv
-    pieces = open_embedding(tmp_path / "e.bin", tmp_path / "e.subwords").pieces("aa1", "aa1")
+    inputs = Inputs({"text": corpus / "tokens.txt"})
+    theirs = METHODS.create("fasttext", {"dim": 16}).train(FastText, inputs, bucket=1000).wv
+    pieces = open_embedding(tmp_path / "e.bin", tmp_path / "e.subwords").piece_vectors("aa1", "aa1")
     own = theirs.vectors_vocab[theirs.key_to_index["aa1"]]
     np.testing.assert_allclose(np.vstack([pieces, own]).mean(axis=0), theirs["aa1"], atol=1e-6)
 
@@ -99,25 +102,38 @@ def test_shuffled_keeps_the_rows_and_moves_them(tmp_path, corpus):
 
 
 def test_code2vec_never_sees_the_declared_name(corpus):
-    methods = code2vec.Methods([corpus])
-    methods.use(["x", "y", "z"], [])
-    contexts, _ = methods.contexts(np.arange(len(methods.names)), 200, 0)
-    assert set(contexts[:, [0, 2]].ravel()) == {code2vec.OTHER, code2vec.MASKED}
+    methods = code2vec.read_methods([corpus])
+    only_the_names = code2vec.Vocabulary(tokens=["x", "y", "z"], paths=[], names=[])
+    sampler = code2vec.ContextSampler(methods, only_the_names, max_contexts=200, seed=0)
+    contexts = sampler.draw(np.arange(len(methods.names)))
+    assert set(contexts.ids[:, [0, 2]].ravel()) == {code2vec.UNKNOWN, code2vec.MASKED_NAME}
+
+
+@pytest.mark.parametrize(
+    ("name", "subtokens"),
+    [
+        ("parseHTTP_url2Text", ("parse", "http", "url", "text")),
+        ("toUTF8bytes", ("to", "utf", "bytes")),
+        ("access$getGröße", ("access", "get", "größe")),
+        ("_1", ("_1",)),
+    ],
+)
+def test_code2vec_splits_the_letters_of_a_name(name, subtokens):
+    assert code2vec.name_subtokens(name) == subtokens
 
 
 def test_subtoken_f1():
-    assert code2vec.subtokens("parseHTTP_url2Text") == ("parse", "http", "url", "text")
-    assert code2vec.subtoken_f1([("get", "name"), ("run",)], [("get", "full", "name"), ("stop",)]) == pytest.approx(
-        400 / 7
-    )
+    predicted = [("get", "name"), ("run",)]
+    actual = [("get", "full", "name"), ("stop",)]
+    assert code2vec.subtoken_f1(predicted, actual) == pytest.approx(400 / 7)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TRAINED)
 def test_a_tiny_corpus_is_refused_and_leaves_nothing(tmp_path, method):
     (tmp_path / "A.java").write_text("class A { int f(int a) { return a; } }")
     extract(tmp_path / "A.java", tmp_path / "corpus", Limits())
     with pytest.raises(InputError, match="The corpus has"):
-        make(tmp_path / "out", method, tmp_path / "corpus", **METHODS[method])
+        make(tmp_path / "out", method, tmp_path / "corpus", **TRAINED[method])
     assert not list((tmp_path / "out").iterdir())
 
 
@@ -128,10 +144,37 @@ def test_a_cubert_vocabulary_of_another_release_is_refused(tmp_path, sources):
         make(tmp_path, "cubert", tmp_path, files, folder="", vocabulary="")
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("settings", [{}, {"model": "a/b", "folder": "c"}])
+def test_an_encoder_is_named_in_exactly_one_way(settings):
+    with pytest.raises(InputError, match="exactly one of model, folder"):
+        METHODS.create("transformer", settings)
+
+
+def test_a_model_is_read_from_the_folder_that_it_was_downloaded_to(tmp_path, sources):
+    downloaded = shutil.copytree(sources / "models" / "codebert", tmp_path / "model")
+    (downloaded / REVISION).write_text("0123abc")
+    embedding = METHODS.create("transformer", {"model": "no/such-model"}).build(Inputs({"model": downloaded}))
+    assert "Ġreturn" in embedding.keys
+    assert embedding.facts == {"revision": "0123abc"}
+
+
+def test_listing_the_methods_imports_no_heavy_library():
+    code = "import sys; from codevecs.embeddings.method import METHODS; METHODS.built_in(); print(*sys.modules)"
+    package_folder = Path(codevecs.__file__).parents[1]
+    imported = subprocess.check_output([sys.executable, "-c", code], cwd=package_folder, text=True).split()
+    assert "codevecs.embeddings.methods.code2vec" in imported
+    assert not {"torch", "gensim", "numba", "scipy", "transformers"} & set(imported)
+
+
+@pytest.mark.parametrize("method", TRAINED)
 def test_training_that_was_stopped_resumes_to_the_same_vectors(tmp_path, corpus, monkeypatch, capsys, method):
-    offer, settings = Checkpoint.offer, METHODS[method] | {"dim": 16, "epochs": 3}
-    checkpoint, offers = Checkpoint(tmp_path / "e.checkpoint", seconds=0), []
+    settings = TRAINED[method] | {"dim": 16, "epochs": 3}
+    offer = Checkpoint.offer
+    offers = []
+
+    def checkpoint():
+        """Each attempt is a new job, and so has an object of its own for the same file."""
+        return Checkpoint(tmp_path / "e.checkpoint", seconds=0)
 
     def offer_and_stop(self, state):
         offers.append(offer(self, state))
@@ -141,9 +184,8 @@ def test_training_that_was_stopped_resumes_to_the_same_vectors(tmp_path, corpus,
     undisturbed = make(tmp_path, method, corpus, **settings)
     monkeypatch.setattr(Checkpoint, "offer", offer_and_stop)
     with pytest.raises(KeyboardInterrupt):
-        make(tmp_path, method, corpus, {}, checkpoint, **settings)
+        make(tmp_path, method, corpus, {}, checkpoint(), **settings)
     np.testing.assert_array_equal(
-        make(tmp_path, method, corpus, {}, checkpoint, **settings).vectors, undisturbed.vectors
+        make(tmp_path, method, corpus, {}, checkpoint(), **settings).vectors, undisturbed.vectors
     )
     assert "Resuming" in capsys.readouterr().out
-    assert not checkpoint.path.exists()

@@ -9,32 +9,38 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional as F
 
-from codevecs.embeddings import glove, path_skipgram
-from codevecs.embeddings.kernels import table
+from codevecs.embeddings.kernels import aligned_zeros
+from codevecs.embeddings.trainers import glove, path_skipgram
 
 
 @given(st.lists(st.lists(st.sampled_from("abcdx"), max_size=12), min_size=1, max_size=5), st.integers(1, 5))
 def test_glove_counts(tmp_path_factory, lines, window):
     text = tmp_path_factory.mktemp("glove") / "tokens.txt"
     text.write_text("".join(" ".join(line) + "\n" for line in lines))
-    index, expected = {token: row for row, token in enumerate("abcd")}, Counter()
+    index = {token: row for row, token in enumerate("abcd")}
+    expected = Counter()
     for line in lines:
         known = [index[token] for token in line if token != "x"]
         for i, word in enumerate(known):
             for j, context in enumerate(known):
                 if 0 < abs(i - j) <= window:
                     expected[word, context] += 1 / abs(i - j)
-    counts = glove.cooccurrences(text, index, window)
+    counts = glove.count_cooccurrences(text, list(index), window)
     assert dict(zip(zip(counts.row, counts.col, strict=True), counts.data, strict=True)) == pytest.approx(expected)
 
 
 def test_glove_follows_the_stanford_update():
-    rng, dim, rate = np.random.default_rng(0), 16, 0.05
+    rng = np.random.default_rng(0)
+    dim = 16
+    rate = 0.05
     cells = np.column_stack([rng.integers(5, size=200), rng.integers(5, 10, size=200)]).astype(np.int32)
     targets = rng.uniform([-1, 0], [4, 1], (200, 2)).astype(np.float32)
-    vectors, biases = rng.uniform(-0.5, 0.5, (10, dim)), rng.uniform(-0.5, 0.5, 10)
-    vector_sums, bias_sums, cost = np.ones((10, dim)), np.ones(10), 0
-    model = table(10, 2 * dim + 2)
+    vectors = rng.uniform(-0.5, 0.5, (10, dim))
+    biases = rng.uniform(-0.5, 0.5, 10)
+    vector_sums = np.ones((10, dim))
+    bias_sums = np.ones(10)
+    cost = 0
+    model = aligned_zeros(10, 2 * dim + 2)
     model[:, : 2 * dim + 2] = np.column_stack([vectors, vector_sums, biases, bias_sums])
 
     for (i, j), (log_count, weight) in zip(cells, targets, strict=True):
@@ -52,13 +58,17 @@ def test_glove_follows_the_stanford_update():
 
 
 def test_path_skipgram_descends_the_gradient_of_its_loss():
-    rng, dim, rate, size = np.random.default_rng(0), 16, 0.1, 8
+    rng = np.random.default_rng(0)
+    dim = 16
+    rate = 0.1
+    size = 8
     tables = [rng.uniform(-0.5, 0.5, (size, width)).astype(np.float32) for width in (dim, dim, 2 * dim)]
     tokens, paths, outputs = parameters = [torch.tensor(one, requires_grad=True) for one in tables]
     # Rows are distinct within a step, apart from negatives that hit the target and must be skipped.
     path_ids, token_ids = (rng.permuted(np.tile(np.arange(size), (40, 1)), axis=1)[:, :5] for _ in range(2))
     token_ids[::3, 2] = token_ids[::3, 0]
-    contexts, total = rng.integers(size, size=40), 0
+    contexts = rng.integers(size, size=40)
+    total = 0
 
     for context, (path, *noise_paths), (target, *noise_tokens) in zip(contexts, path_ids, token_ids, strict=True):
         loss = -F.logsigmoid(outputs[target] @ torch.cat([tokens[context], paths[path]]))

@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 
 from codevecs.api import InputError, load_vectors
 from codevecs.cli import app
-from codevecs.embeddings.own import column_for, column_name, import_vectors
+from codevecs.embeddings.methods.file import File
+from codevecs.embeddings.own import GUEST_PREFIX, column_for, column_name, import_vectors
 from codevecs.vectors.store import VectorFile
 
 KEYS = ["queue", "deque", "größe", "Lock"]
@@ -55,6 +56,17 @@ def test_layouts_and_zips(tmp_path, content):
     assert_whole(load_vectors(tmp_path / "v.zip"))
 
 
+def test_a_zip_must_hold_one_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w") as archive:
+        archive.writestr("v.txt", TEXT)
+        archive.writestr("__MACOSX/._v.txt", "")
+    assert_whole(load_vectors(tmp_path / "v.zip"))
+    with zipfile.ZipFile(tmp_path / "v.zip", "a") as archive:
+        archive.writestr("w.txt", TEXT)
+    with pytest.raises(InputError, match=r"holds 2 files \(v.txt, w.txt\)"):
+        load_vectors(tmp_path / "v.zip")
+
+
 def test_keys_with_spaces(tmp_path):
     (tmp_path / "v").write_text("a 1 2\n. . . 3 4\n\xa0 5 6\n", encoding="utf-8")
     assert load_vectors(tmp_path / "v").keys == ["a", ". . .", "\xa0"]
@@ -74,6 +86,7 @@ def test_keys_with_spaces(tmp_path):
         ("v", TEXT.encode("utf-16"), "UTF-16"),
         ("v", b"\n", "holds no vectors"),
         ("v.gz", gzip.compress(TEXT.encode())[:-12], "cannot be read"),
+        ("v.zip", TEXT.encode(), "cannot be read"),
     ],
 )
 def test_a_broken_file_is_refused_by_name_and_row(tmp_path, name, content, message):
@@ -129,7 +142,43 @@ def test_what_a_name_means(tmp_path):
     for mistyped in ("vectors.txt", "data/vectors.txt"):
         with pytest.raises(InputError, match="is not a file"):
             column_for(mistyped)
-    for folder in "ab":
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "glove").touch()
-    assert len({"glove", column_name(tmp_path / "a/glove"), column_name(tmp_path / "b/glove")}) == 3
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content)
+    return path
+
+
+def test_a_files_column_is_named_by_its_name_and_content(tmp_path):
+    name = column_name(write(tmp_path / "a" / "glove", "x 1"))
+    assert name.startswith(f"{GUEST_PREFIX}glove-")
+    assert column_name(write(tmp_path / "moved" / "glove", "x 1")) == name
+    assert len({"glove", name, column_name(write(tmp_path / "b" / "glove", "x 2"))}) == 3
+
+
+def test_a_models_column_is_named_by_its_content_or_its_id(tmp_path, monkeypatch):
+    name = column_name(write(tmp_path / "a" / "bert" / "weights", "1").parent)
+    assert column_name(write(tmp_path / "b" / "bert" / "weights", "2").parent) != name
+    monkeypatch.chdir(write(tmp_path / "moved" / "bert" / "weights", "1").parent)
+    assert column_name(".") == name
+    assert column_name("one/bert") != column_name("other/bert")
+
+
+@pytest.mark.parametrize("file_name", ["v[1].kv", "v.kv.gz"])
+def test_the_arrays_that_gensim_saves_apart_count_as_content(tmp_path, file_name):
+    path = tmp_path / file_name
+    vectors = gensims()
+    vectors.save(str(path), sep_limit=0)
+    assert set(File(path=str(path)).files_beside(path)) == set(tmp_path.iterdir()) - {path}
+    name = column_name(path)
+    vectors.vectors += 1
+    vectors.save(str(path), sep_limit=0)
+    assert column_name(path) != name
+
+
+def test_stored_subwords_count_as_content(tmp_path):
+    path = write(tmp_path / "v.bin", "x 1")
+    assert File(path=str(path)).files_beside(path) == []
+    subwords = write(tmp_path / "v.subwords" / "tokenizer.json", "{}").parent
+    assert File(path=str(path)).files_beside(path) == [subwords]

@@ -1,4 +1,4 @@
-"""Vector files, each vocabulary's spelling, and the rows from which a cell starts."""
+"""Vector files, each vocabulary's spelling, and the rows from which a run starts."""
 
 import numpy as np
 import pandas as pd
@@ -31,10 +31,27 @@ def test_gensim_reads_what_is_written(tmp_path_factory, keys, dim):
     # Bytes 0x20 and 0x0A inside a number must not be taken for separators.
     rows = np.frombuffer(b" \n \x3f" * (len(keys) * dim), "<f4").reshape(-1, dim) * np.arange(len(keys))[:, None]
     write_vectors(path, keys, rows)
-    theirs, ours = KeyedVectors.load_word2vec_format(path, binary=True), VectorFile(path)
+    theirs = KeyedVectors.load_word2vec_format(path, binary=True)
+    ours = VectorFile(path)
     assert theirs.index_to_key == ours.keys == keys
     np.testing.assert_array_equal(theirs.vectors, rows.astype("f4"))
-    np.testing.assert_array_equal(ours.rows(range(len(keys))), theirs.vectors)
+    np.testing.assert_array_equal(ours.all_rows(), theirs.vectors)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda content: content[:-1], "e.bin, row 2: the header promises 2 rows, and 1 are whole"),
+        (lambda content: content + b"c", "e.bin, row 3: the header promises only 2 rows"),
+        (lambda content: content[2:], "e.bin is damaged"),
+    ],
+)
+def test_a_damaged_stored_file_is_refused(tmp_path, damage, message):
+    path = tmp_path / "e.bin"
+    write_vectors(path, ["a", "b"], np.ones((2, 3)))
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(InputError, match=message):
+        VectorFile(path)
 
 
 def test_diverged_vectors_are_not_written(tmp_path):
@@ -64,7 +81,7 @@ def test_byte_level_spelling(tmp_path):
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.save(str(tmp_path / TOKENIZER))
     bpe = embedding(tmp_path, keys)
-    assert [bpe.whole(one.lower(), one) for one in ("ab", "ba", "B", "aB", "abB")] == [5, 6, 3, 5, None]
+    assert [bpe.entry(one.lower(), one) for one in ("ab", "ba", "B", "aB", "abB")] == [5, 6, 3, 5, None]
     rows, coverage = look_up(bpe, vocabulary("ab", "abB"), compose=True, seed=1)
     assert rows[:, 0].tolist() == [5, (5 + 3) / 2]
     assert coverage["composed_types"] == 0.5
@@ -74,8 +91,8 @@ def test_cubert_spelling(tmp_path):
     (tmp_path / CUBERT).touch()
     keys = ["get", "get^_", "get_", "Name_", "MAX\\u^_", "Si", "ze_", "\\", "233", ";_"]
     cubert = embedding(tmp_path, keys)
-    assert [cubert.whole(one.lower(), one) for one in ("get", "Name", "Si", "getName")] == [2, 3, None, None]
-    pieces = [cubert.pieces(one.lower(), one)[:, 0].tolist() for one in ("getName", "MAX_Size", "é")]
+    assert [cubert.entry(one.lower(), one) for one in ("get", "Name", "Si", "getName")] == [2, 3, None, None]
+    pieces = [cubert.piece_vectors(one.lower(), one)[:, 0].tolist() for one in ("getName", "MAX_Size", "é")]
     assert pieces == [[1, 3], [4, 5, 6], [7, 8, 9]]
     assert cubert_parts("__HTTPServer_" + "x" * 16) == ["__^", "HTTP^", "Server_^", "x" * 15 + "^", "x"]
 

@@ -1,1 +1,1 @@
-"""One module for each method. Each has `build(inputs, settings) -> Embedding`."""
+"""Embeddings: the methods that train or import a token table, and the code that those share."""

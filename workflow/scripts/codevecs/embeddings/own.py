@@ -1,4 +1,4 @@
-"""From what a user names, a file, a folder or a model's id, to a column of a study or to vectors in memory."""
+"""Turn what a user names, a file, a folder or a model's id, into a column of a study or into vectors in memory."""
 
 import difflib
 import os
@@ -11,76 +11,125 @@ from typing import Any
 
 import numpy as np
 
-from codevecs.embeddings.method import Inputs, make_embedding
+from codevecs.config.settings import Mark
+from codevecs.embeddings.method import METHODS, Inputs, Method, save_embedding
 from codevecs.errors import InputError
-from codevecs.results.hashes import digest
-from codevecs.vectors.foreign import read_vectors
+from codevecs.results.hashes import content_hash, digest
+from codevecs.vectors.foreign import first_rows, read_vectors
 from codevecs.vectors.neighbours import nearest
 from codevecs.vectors.spelling import open_embedding
 
 Location = str | os.PathLike[str]
-_FILE_NAME = re.compile(r"\.(txt|vec|bin|kv|model|emb|w2v|gz|bz2|xz|zip)$", re.IGNORECASE)
+
+# The name of a column that `codevecs compare` adds to a study starts with this.
+GUEST_PREFIX = "own-"
+
+_MODEL_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
+_VECTOR_FILE_ENDING = re.compile(r"\.(txt|vec|bin|kv|model|emb|w2v|gz|bz2|xz|zip)$", re.IGNORECASE)
+# Only this many keys are searched for a similar spelling, because difflib is slow.
+_KEYS_TO_SUGGEST_FROM = 50_000
 
 
 def column_for(location: Location, gensim: bool = False) -> dict[str, Any]:
-    """The entry under the config's `embeddings`."""
-    path, text = Path(location).expanduser(), os.fspath(location)
+    """The entry that the config would have under `embeddings` for these vectors."""
+    path = Path(location).expanduser()
     if path.is_dir():
         return {"method": "transformer", "folder": str(path.resolve())}
     if path.exists():
         return {"method": "file", "path": str(path.resolve()), "gensim": gensim}
-    if re.fullmatch(r"\w[\w.-]*/[\w.-]+", text) and not _FILE_NAME.search(text) and not path.parent.exists():
+    text = os.fspath(location)
+    # A mistyped path such as `data/vectors.txt` has the form of an id too, and should not start a download.
+    looks_like_path = _VECTOR_FILE_ENDING.search(text) or path.parent.exists()
+    if _MODEL_ID.fullmatch(text) and not looks_like_path:
         return {"method": "transformer", "model": text}
     raise InputError(f"{text} is not a file or a folder, nor a model's id such as microsoft/codebert-base.")
 
 
+def _method_for(location: Location, gensim: bool = False) -> Method:
+    settings = column_for(location, gensim)
+    return METHODS.create(settings.pop("method"), settings)
+
+
+def _local_inputs(method: Method) -> dict[str, Path]:
+    """The file or the folder that the method reads, by the name of its setting. A model's id gives none."""
+    return {setting: Path(path) for setting, path in method.marked(Mark.SOURCE).items()}
+
+
 def column_name(location: Location) -> str:
-    """Never that of a built-in column, nor of another file with the same name."""
-    column = column_for(location)
-    stem = re.sub(r"[^A-Za-z0-9_.-]+", "-", Path(location).name)
-    return f"own-{stem}-{digest(column)[:6]}"
+    """A column's name for these vectors, such as `own-glove.txt-3fa2c1`.
+
+    It depends on their name and content, and not on where they are. So moved vectors keep their column, and two files
+    of one name get a column each.
+    """
+    method = _method_for(location)
+    contents = []
+    for path in _local_inputs(method).values():
+        contents += [content_hash(part) for part in (path, *method.files_beside(path))]
+    identity = digest(contents or os.fspath(location))
+
+    given = Path(location).expanduser()
+    # A folder may be given as `.`, which has a name only once it is resolved.
+    name = given.resolve().name if given.is_dir() else given.name
+    safe_name = re.sub(r"[^A-Za-z0-9_.-]+", "-", name)
+    return f"{GUEST_PREFIX}{safe_name}-{identity[:6]}"
 
 
 def import_vectors(location: Location, gensim: bool, folder: Path) -> dict[str, Path]:
-    """Into `folder`, as the workflow stores an embedding."""
-    settings = column_for(location, gensim)
-    method = settings.pop("method")
-    files: dict[str, Path] = {key: Path(settings[key]) for key in ("path", "folder") if key in settings}
-    out = {"vectors": folder / "own.bin", "subwords": folder / "own.subwords"}
-    make_embedding(method, Inputs(files), settings, out | {"record": folder / "own.json"}, "")
-    return out
+    """Store the vectors in `folder`, as the workflow would. Returns where the `vectors` and their `subwords` are."""
+    method = _method_for(location, gensim)
+    path = folder / "own.bin"
+    save_embedding(method.build(Inputs(_local_inputs(method))), path)
+    return {"vectors": path, "subwords": path.with_suffix(".subwords")}
 
 
 @dataclass(frozen=True)
 class Vectors:
-    keys: list[str]  # as the vocabulary spells them
-    rows: np.ndarray
+    """A token table in memory. `vectors[token]` is a token's row."""
+
+    keys: list[str]  # As the vocabulary spells them.
+    rows: np.ndarray  # (keys, width)
     _find: Callable[[str], int | None] = field(repr=False)
 
     def entry(self, token: str) -> int:
-        found = self._find(token)
-        if found is None:
-            close = difflib.get_close_matches(token, self.keys[:50_000], n=3)
-            raise InputError(f"{token!r} has no vector." + (f" Similar spellings: {', '.join(close)}." * bool(close)))
-        return found
+        """The number of a token's row."""
+        row = self._find(token)
+        if row is not None:
+            return row
+        message = f"{token!r} has no vector."
+        similar_keys = difflib.get_close_matches(token, self.keys[:_KEYS_TO_SUGGEST_FROM], n=3)
+        if similar_keys:
+            message += f" Similar spellings: {', '.join(similar_keys)}."
+        raise InputError(message)
 
     def __getitem__(self, token: str) -> np.ndarray:
         return self.rows[self.entry(token)]
 
     def similar(self, token: str, count: int = 10) -> list[str]:
-        """By cosine, nearest first."""
+        """The keys that are nearest to a token by cosine similarity, nearest first."""
         return nearest(self.keys, self.rows, self.entry(token), count)
 
 
 def load_vectors(location: Location, gensim: bool = False) -> Vectors:
-    """A vector file, or a Hugging Face encoder's folder or id. Only with `gensim` is a file unpickled."""
+    """Load a vector file, or a Hugging Face encoder by its folder or id. Only with `gensim` is a file unpickled."""
     column = column_for(location, gensim)
-    if column["method"] == "file" and not Path(column["path"]).with_suffix(".subwords").is_dir():
-        keys, rows = read_vectors(Path(column["path"]), gensim)
-        backwards = list(enumerate(keys))[::-1]  # so that the first of equal keys wins
-        exact, folded = {key: row for row, key in backwards}, {key.lower(): row for row, key in backwards}
-        return Vectors(keys, rows, lambda token: exact.get(token, folded.get(token.lower())))
+    if column["method"] == "file":
+        path = Path(column["path"])
+        if not path.with_suffix(".subwords").is_dir():
+            return _load_plain_file(path, gensim)
+    return _load_as_stored(location, gensim)
+
+
+def _load_plain_file(path: Path, gensim: bool) -> Vectors:
+    """Keep the file's own keys. A token is found as it is spelled, or failing that in any case."""
+    keys, rows = read_vectors(path, gensim)
+    by_spelling = first_rows(keys)
+    by_lower_case = first_rows(key.lower() for key in keys)
+    return Vectors(keys, rows, lambda token: by_spelling.get(token, by_lower_case.get(token.lower())))
+
+
+def _load_as_stored(location: Location, gensim: bool) -> Vectors:
+    """Import the vectors as the workflow does, so that a subword vocabulary finds tokens as it does in a run."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        stored = open_embedding(*import_vectors(location, gensim, Path(folder)).values())
-        keys = stored.vectors.keys
-        return Vectors(keys, stored.vectors.rows(range(len(keys))), lambda token: stored.whole(token.lower(), token))
+        stored = import_vectors(location, gensim, Path(folder))
+        table = open_embedding(stored["vectors"], stored["subwords"])
+        return Vectors(table.vectors.keys, table.vectors.all_rows(), lambda token: table.entry(token.lower(), token))

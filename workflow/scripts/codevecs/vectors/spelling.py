@@ -1,114 +1,157 @@
-"""How each kind of vocabulary spells a token: as one entry if it can, and otherwise in pieces.
+"""Token tables, and how each kind spells a token: as one entry if it can, and otherwise in pieces.
 
-An embedding's `.subwords` folder says which kind it is, by the file that it holds.
+A token comes in two forms. `token` is in lower case, as the corpus and the datasets have it, such as `getname`.
+`spelling` is as the code writes it, such as `getName`, which matters to a subword vocabulary.
 """
 
 import json
 import re
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from codevecs.vectors.store import VectorFile
 
-TOKENIZER, CUBERT, NGRAMS, NGRAM_SIZES = "tokenizer.json", "cubert-vocabulary.txt", "ngrams.bin", "ngrams.json"
+# The files of an embedding's `.subwords` folder. Those that it holds say which kind of table the embedding is.
+TOKENIZER = "tokenizer.json"
+CUBERT = "cubert-vocabulary.txt"
+NGRAMS = "ngrams.bin"
+NGRAM_SIZES = "ngrams.json"
 
 
-class WholeTokens:
-    """Entries are the project's own lower-cased tokens."""
+class TokenTable:
+    """An embedding's vectors, and how it spells tokens. In this plain kind, each entry is a whole lower-case token."""
 
-    def __init__(self, vectors: VectorFile, folder: Path) -> None:
+    def __init__(self, vectors: VectorFile) -> None:
         self.vectors = vectors
 
-    def whole(self, token: str, spelling: str) -> int | None:
+    def entry(self, token: str, spelling: str) -> int | None:
+        """The number of the row that stands for the whole token, if there is one."""
         return self.vectors.index.get(token)
 
-    def pieces(self, token: str, spelling: str) -> np.ndarray:
+    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+        """The vectors of the token's subwords or n-grams, of which there may be none: (pieces, dim)."""
         return self.vectors.rows([])
 
 
 def ngrams(token: str, shortest: int, longest: int) -> list[str]:
+    """A token's character n-grams, with fastText's marks for its start and its end."""
     marked = f"<{token}>"
-    return [marked[i : i + size] for size in range(shortest, longest + 1) for i in range(len(marked) - size + 1)]
+    return [
+        marked[start : start + size] for size in range(shortest, longest + 1) for start in range(len(marked) - size + 1)
+    ]
 
 
-class CharacterNgrams(WholeTokens):
-    """fastText. The pieces are the n-grams that were trained."""
+class NgramTable(TokenTable):
+    """fastText's table. A token's pieces are those of its character n-grams that were trained."""
 
-    def __init__(self, vectors: VectorFile, folder: Path) -> None:
-        super().__init__(vectors, folder)
-        self._path, self._sizes = folder / NGRAMS, json.loads((folder / NGRAM_SIZES).read_text())
-        self._ngrams: VectorFile | None = None
+    def __init__(self, vectors: VectorFile, subwords: Path) -> None:
+        super().__init__(vectors)
+        self._subwords = subwords
+        self._shortest, self._longest = json.loads((subwords / NGRAM_SIZES).read_text())
 
-    def pieces(self, token: str, spelling: str) -> np.ndarray:
-        known = self._ngrams = self._ngrams or VectorFile(self._path)
-        return known.rows([known.index[ngram] for ngram in ngrams(token, *self._sizes) if ngram in known.index])
+    @cached_property
+    def _ngram_vectors(self) -> VectorFile:
+        """This file is large and most runs compose nothing, so it is opened on first use."""
+        return VectorFile(self._subwords / NGRAMS)
+
+    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+        index = self._ngram_vectors.index
+        trained = [index[ngram] for ngram in ngrams(token, self._shortest, self._longest) if ngram in index]
+        return self._ngram_vectors.rows(trained)
 
 
-class Tokenized(WholeTokens):
-    """Any Hugging Face tokeniser. In byte-level BPE, such as CodeBERT's, a word after a space has its own entry."""
+class TokenizerTable(TokenTable):
+    """The table of a model that has a Hugging Face tokeniser."""
 
-    def __init__(self, vectors: VectorFile, folder: Path) -> None:
+    def __init__(self, vectors: VectorFile, subwords: Path) -> None:
         from tokenizers import Tokenizer
 
-        super().__init__(vectors, folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        super().__init__(vectors)
+        self._tokenizer = Tokenizer.from_file(str(subwords / TOKENIZER))
         self._tokenizer.no_padding()
-        self._special = {key for key, added in self._tokenizer.get_added_tokens_decoder().items() if added.special}
+        added_tokens = self._tokenizer.get_added_tokens_decoder()
+        self._special_ids = {token_id for token_id, added in added_tokens.items() if added.special}
 
-    def _ids(self, text: str) -> list[int]:
+    def _encode(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
-    def whole(self, token: str, spelling: str) -> int | None:
+    def entry(self, token: str, spelling: str) -> int | None:
+        # In byte-level BPE, such as CodeBERT's, a word after a space has an entry of its own, which is tried first.
         for text in dict.fromkeys([f" {spelling}", spelling, f" {token}", token]):
-            ids = self._ids(text)
-            if len(ids) == 1 and ids[0] not in self._special:
+            ids = self._encode(text)
+            if len(ids) == 1 and ids[0] not in self._special_ids:
                 return ids[0]
         return None
 
-    def pieces(self, token: str, spelling: str) -> np.ndarray:
-        return self.vectors.rows([key for key in self._ids(f" {spelling}") if key not in self._special])
+    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+        ids = self._encode(f" {spelling}")
+        return self.vectors.rows([token_id for token_id in ids if token_id not in self._special_ids])
 
 
+# A part is a run of capitals or a word, with the underscores that follow it, or else underscores alone.
 _CUBERT_PART = re.compile(r"(?:[A-Z]+(?![^A-Z_])|[A-Z]?[^A-Z_]+)_*|_+")
-_CUBERT_LENGTH = 15
+_CUBERT_PART_LENGTH = 15
 
 
 def cubert_parts(spelling: str) -> list[str]:
-    """`getName` is `get^`, `Name`: cut at case changes, after underscores and at 15 characters."""
-    size = _CUBERT_LENGTH
-    parts = [part[i : i + size] for part in _CUBERT_PART.findall(spelling) for i in range(0, len(part), size)]
-    parts = [part.replace("^", "___CARET___") for part in parts]
+    """Cut a token as CuBERT does: at changes of case, after underscores, and every 15 characters.
+
+    A caret ends each part but the last, so `getName` gives `get^` and `Name`.
+    """
+    parts = []
+    for word in _CUBERT_PART.findall(spelling):
+        for start in range(0, len(word), _CUBERT_PART_LENGTH):
+            parts.append(word[start : start + _CUBERT_PART_LENGTH].replace("^", "___CARET___"))
     return [f"{part}^" for part in parts[:-1]] + parts[-1:]
 
 
-class Cubert(WholeTokens):
-    """A tensor2tensor vocabulary, in which `get_` ends a token, `get^_` ends a part, and `get` is a mere fragment."""
+class CubertTable(TokenTable):
+    """CuBERT's table, with a tensor2tensor vocabulary: `get_` ends a token, `get^_` a part, and `get` ends neither."""
 
-    def __init__(self, vectors: VectorFile, folder: Path) -> None:
-        super().__init__(vectors, folder)
+    def __init__(self, vectors: VectorFile) -> None:
+        super().__init__(vectors)
         self._alphabet = set("".join(vectors.keys))
 
     def _escape(self, part: str) -> str:
+        """Write a part as the vocabulary does. An underscore marks its end, so the part's own are escaped."""
         part = part.replace("\\", "\\\\").replace("_", "\\u")
         return "".join(letter if letter in self._alphabet else f"\\{ord(letter)};" for letter in part) + "_"
 
-    def whole(self, token: str, spelling: str) -> int | None:
-        entries = (self.vectors.index.get(self._escape(text)) for text in (spelling, token))
-        return next((entry for entry in entries if entry is not None), None)
+    def entry(self, token: str, spelling: str) -> int | None:
+        for text in (spelling, token):
+            row = self.vectors.index.get(self._escape(text))
+            if row is not None:
+                return row
+        return None
 
-    def pieces(self, token: str, spelling: str) -> np.ndarray:
-        found, index = [], self.vectors.index
-        for rest in map(self._escape, cubert_parts(spelling)):
-            while rest:
-                size = next((size for size in range(len(rest), 0, -1) if rest[:size] in index), 0)
-                if size:
-                    found.append(index[rest[:size]])
-                rest = rest[size or 1 :]
-        return self.vectors.rows(found)
+    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+        rows: list[int] = []
+        for part in cubert_parts(spelling):
+            rows.extend(self._longest_matches(self._escape(part)))
+        return self.vectors.rows(rows)
+
+    def _longest_matches(self, text: str) -> Iterator[int]:
+        """Spell the text from the left, each time with the longest entry that fits. Skip what no entry starts with."""
+        index = self.vectors.index
+        while text:
+            length = next((length for length in range(len(text), 0, -1) if text[:length] in index), None)
+            if length is None:
+                text = text[1:]
+            else:
+                yield index[text[:length]]
+                text = text[length:]
 
 
-def open_embedding(path: Path, folder: Path) -> WholeTokens:
-    kinds = {TOKENIZER: Tokenized, CUBERT: Cubert, NGRAMS: CharacterNgrams}
-    kind = next((kind for name, kind in kinds.items() if (folder / name).exists()), WholeTokens)
-    return kind(VectorFile(path), folder)
+def open_embedding(path: Path, subwords: Path) -> TokenTable:
+    """Open a stored embedding, from its `.bin` file and its `.subwords` folder."""
+    vectors = VectorFile(path)
+    if (subwords / TOKENIZER).exists():
+        return TokenizerTable(vectors, subwords)
+    if (subwords / CUBERT).exists():
+        return CubertTable(vectors)
+    if (subwords / NGRAMS).exists():
+        return NgramTable(vectors, subwords)
+    return TokenTable(vectors)

@@ -1,85 +1,121 @@
-"""The input embeddings of an AWD-LSTM language model, trained on the corpus's text."""
+"""The input embeddings of an AWD-LSTM language model (Merity et al. 2018)."""
 
-import math
-from itertools import repeat
-from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-import torch
+from codevecs.config.settings import Count, NonNegative, Positive, Probability, Seed
+from codevecs.embeddings.corpus import commonest_tokens, token_counts
+from codevecs.embeddings.method import Embedding, Inputs, Method
+from codevecs.training.settings import TrainingPlan
 
-from codevecs.embeddings.method import Embedding, Inputs, Settings, token_counts
-from codevecs.models.language_model import AWDLSTM, splits_for
-from codevecs.errors import InputError
-from codevecs.training import loop, runtime
-from codevecs.training.devices import send
-
-OTHER, LINE_END = 0, 1  # the first two ids
-_PIECES, _EVERY = 100, 20  # the text is cut into pieces, and every twentieth is for validation
+if TYPE_CHECKING:
+    from codevecs.models.language_model import AWDLSTM
 
 
-def stream_of(text: Path, tokens: list[str]) -> np.ndarray:
-    index = {token: row for row, token in enumerate(tokens, 2)}
-    with text.open(encoding="utf-8") as lines:
-        return np.concatenate(
-            [np.array([*map(index.get, line.split(), repeat(OTHER)), LINE_END], np.int32) for line in lines]
+class AwdLstm(Method):
+    """The input embeddings of an AWD-LSTM language model that is trained on the corpus's text."""
+
+    reads = "text"
+    neural = True
+
+    dim: Count = 128
+    """The width of a vector, and of the last LSTM layer."""
+    seed: Seed = 1
+    """The seed of the starting weights, the dropout and the windows' lengths."""
+    hidden: Count = 512
+    """The width of each LSTM layer but the last."""
+    layers: Count = 3
+    """The number of LSTM layers."""
+    min_count: Count = 3
+    """Tokens that occur less often than this are read as unknown."""
+    max_vocabulary: Count = 150_000
+    """At most this many of the commonest tokens get a vector."""
+    epochs: Count = 8000
+    """The most passes over the text."""
+    patience: Count = 5
+    """Epochs without a better validation loss that end training."""
+    average_after: Count = 5
+    """Averaged SGD starts once the validation loss is worse than one that is more than this many epochs old."""
+    batch_size: Count = 80
+    """The number of stretches of the text that are read side by side."""
+    window: Count = 70
+    """The usual number of steps that are differentiated together."""
+    optimiser: Literal["sgd", "adam"] = "sgd"
+    """The update rule."""
+    learning_rate: Positive = 30
+    """The learning rate of a window of the usual length. It is scaled by each window's length."""
+    weight_decay: NonNegative = 1.2e-6
+    """The L2 penalty on all weights."""
+    clip: Positive = 0.25
+    """The largest norm of the gradient."""
+    word_dropout: Probability = 0.1
+    """Dropout of whole rows of the embedding."""
+    input_dropout: Probability = 0.65
+    """Dropout of the first layer's input, with one mask for all steps of a window."""
+    hidden_dropout: Probability = 0.3
+    """Dropout between layers, with one mask for all steps of a window."""
+    output_dropout: Probability = 0.4
+    """Dropout of the last layer's output, with one mask for all steps of a window."""
+    weight_dropout: Probability = 0.5
+    """Dropout of the hidden-to-hidden weights (DropConnect)."""
+    activation_penalty: NonNegative = 2
+    """The weight of the L2 penalty on the last layer's output (AR)."""
+    change_penalty: NonNegative = 1
+    """The weight of the L2 penalty on the change in that output from step to step (TAR)."""
+
+    def build(self, inputs: Inputs) -> Embedding:
+        from codevecs.embeddings.trainers.awd_lstm import FIRST_TOKEN, check_perplexity, read_streams, train
+        from codevecs.training.backend import start_backend
+
+        counts = token_counts(inputs.text, self.min_count)
+        # WikiText has this in place of its rare words, so it is read as unknown.
+        counts.pop("<unk>", None)
+        tokens = commonest_tokens(counts, self.min_count, self.max_vocabulary)
+        streams = read_streams(inputs.text, tokens, self.batch_size, self.window)
+        vocabulary_size = FIRST_TOKEN + len(tokens)
+
+        backend = start_backend(inputs.machine, self.seed)
+        model = self.network(vocabulary_size).to(backend.device)
+        losses = train(model, streams, self.training_plan(), backend, window=self.window, seed=self.seed)
+        perplexities = check_perplexity(min(losses), streams, vocabulary_size)
+
+        facts = {
+            "losses": losses,
+            "perplexity": perplexities.model,
+            "unigram_perplexity": perplexities.unigram,
+            "tokens": counts.total(),
+            **backend.facts(),
+        }
+        return Embedding(tokens, model.embedding.weight.detach().cpu().numpy()[FIRST_TOKEN:], facts)
+
+    def network(self, vocabulary_size: int) -> "AWDLSTM":
+        from codevecs.models.language_model import AWDLSTM, Regularisation, softmax_cutoffs
+
+        regularisation = Regularisation(
+            word_dropout=self.word_dropout,
+            input_dropout=self.input_dropout,
+            hidden_dropout=self.hidden_dropout,
+            output_dropout=self.output_dropout,
+            weight_dropout=self.weight_dropout,
+            activation_penalty=self.activation_penalty,
+            change_penalty=self.change_penalty,
+        )
+        return AWDLSTM(
+            vocabulary_size,
+            softmax_cutoffs(vocabulary_size),
+            regularisation,
+            dim=self.dim,
+            hidden=self.hidden,
+            layers=self.layers,
+            batch_size=self.batch_size,
         )
 
-
-def windows(steps: int, length: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """Every step once, in order, in windows whose lengths vary around `length` or, one time in twenty, half of it."""
-    centres = np.where(rng.random(steps // 5 + 1) < 0.95, length, length / 2)
-    cuts = np.cumsum(np.maximum(5, rng.normal(centres, 5).astype(int)))
-    return np.split(np.arange(steps), cuts[cuts < steps])
-
-
-def _columns(stream: np.ndarray, count: int) -> np.ndarray:
-    return stream[: len(stream) // count * count].reshape(count, -1).T
-
-
-def build(inputs: Inputs, settings: Settings) -> Embedding:
-    counts = token_counts(inputs.files["text"], settings["min_count"])
-    counts.pop("<unk>", None)  # WikiText's own
-    tokens = [
-        token for token, count in counts.most_common(settings["max_vocabulary"]) if count >= settings["min_count"]
-    ]
-    pieces, size, length = (
-        np.array_split(stream_of(inputs.files["text"], tokens), _PIECES),
-        len(tokens) + 2,
-        settings["window"],
-    )
-    held_out = np.concatenate(pieces[_EVERY - 1 :: _EVERY])
-    del pieces[_EVERY - 1 :: _EVERY]
-    training = _columns(np.concatenate(pieces), settings["batch_size"])
-    validation = _columns(held_out, max(1, min(settings["batch_size"], len(held_out) // (4 * length))))
-    if len(training) < 2:
-        raise InputError(f"The corpus is too small for a `batch_size` of {settings['batch_size']}.")
-
-    run = runtime.start(inputs.machine, settings["seed"])
-    model = AWDLSTM(size, splits_for(size), settings).to(run.device)
-
-    @torch.no_grad()
-    def validate() -> float:
-        carried, total = model.carried[:, :, : validation.shape[1]] * 0, 0.0
-        for start in range(0, len(validation) - 1, length):
-            _, given, *targets = send(model.prepare(validation[start : start + length + 1], False), model.bias)
-            with run.precision():
-                states, _, carried = model.read(given, carried)
-                total += model.surprise(states, *targets).item() * len(given)
-        return -total / (len(validation) - 1)
-
-    objective = loop.Objective(
-        batches=lambda rng: windows(len(training) - 1, length, rng),
-        prepare=lambda steps: model.prepare(training[steps[0] : steps[-1] + 2], steps[0] == 0),
-        loss=model.loss,
-        pace=lambda steps: len(steps) / length,
-    )
-    history = loop.Trainer(model, objective, settings, run).fit(settings["seed"], validate)
-    losses, seen = [-epoch["validation"] for epoch in history], np.bincount(training.ravel(), minlength=size) + 1
-    perplexity, unigram = math.exp(min(*losses, 99)), math.exp(-np.log(seen / seen.sum())[validation[1:]].mean())
-    if not perplexity < unigram:
-        raise InputError(
-            f"The language model's perplexity, {perplexity:.1f}, does not beat that of counting tokens, {unigram:.1f}. "
-            "Give it more `epochs`, a smaller `batch_size` or more text."
+    def training_plan(self) -> TrainingPlan:
+        return TrainingPlan(
+            epochs=self.epochs,
+            optimiser=self.optimiser,
+            learning_rate=self.learning_rate,
+            clip_norm=self.clip,
+            weight_decay=self.weight_decay,
+            patience=self.patience,
+            average_after=self.average_after,
         )
-    facts = {"losses": losses, "perplexity": perplexity, "unigram_perplexity": unigram, "tokens": counts.total()}
-    return Embedding(tokens, model.embedding.weight.detach().cpu().numpy()[2:], facts | run.facts())

@@ -1,0 +1,62 @@
+"""What the methods that import a pre-trained encoder share. No code from a model's repository is ever run."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from codevecs.config.settings import ModelName, Source
+from codevecs.embeddings.method import Inputs, Method
+from codevecs.errors import InputError
+from codevecs.io.models import REVISION
+
+
+class InputEmbeddings(NamedTuple):
+    vectors: np.ndarray  # (vocabulary, width)
+    revision: str | None  # The commit of the model's repository, where that is known.
+
+
+class HuggingFaceMethod(Method):
+    """A method that takes the input embeddings of a model in Hugging Face's format."""
+
+    model: ModelName | None = None
+    """A Hugging Face id or a local folder. Give either this or `folder`."""
+    folder: Source | None = None
+    """A source that holds the model."""
+
+    @model_validator(mode="after")
+    def _names_one_model(self) -> Self:
+        self.require_one_of("model", "folder")
+        return self
+
+    def load(self, auto_class: Any, inputs: Inputs, **options: bool) -> Any:
+        """Load the model or its tokeniser, with a class such as `AutoModel`."""
+        # The workflow downloads a model beforehand. From the Python API, an id has no folder and is loaded by name.
+        location = str(inputs.files.get("folder") or inputs.files.get("model") or self.model)
+        try:
+            return auto_class.from_pretrained(location, trust_remote_code=False, **options)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"The model {location} could not be loaded: {error}\n"
+                "Set `model` to a local copy, or `skip` this embedding."
+            ) from error
+
+    def input_embeddings(self, inputs: Inputs) -> InputEmbeddings:
+        from transformers import AutoModel
+
+        model, loading_info = self.load(AutoModel, inputs, output_loading_info=True)
+        weight = model.get_input_embeddings().weight
+        # A parameter that the checkpoint lacks is initialised at random, with no more than a warning.
+        missing = [parameter for name, parameter in model.named_parameters() if name in loading_info["missing_keys"]]
+        if any(parameter is weight for parameter in missing):
+            raise InputError(f"The checkpoint {model.name_or_path} holds no input embeddings; they would be random.")
+        return InputEmbeddings(weight.detach().float().numpy(), _revision_of(model))
+
+
+def _revision_of(model: Any) -> str | None:
+    """The workflow notes the commit in the folder that it downloads to. A model that was loaded by id knows its own."""
+    note = Path(model.name_or_path, REVISION)
+    if note.is_file():
+        return note.read_text()
+    return getattr(model.config, "_commit_hash", None)
