@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint bench bench-scale install reference
+.PHONY: run test lint bench bench-scale install settings reference
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) --quiet rules host reason
@@ -19,6 +19,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=workflow/scripts $(BIN)/lint-imports --no-cache
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
@@ -39,14 +40,22 @@ $(READY): envs/requirements.txt pyproject.toml
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
+settings: $(READY)
+	$(BIN)/python workflow/scripts/write_settings.py
+
 # Copies a finished run of `quick`, with `naming`. No rule does this, or a fresh clone would have nothing to reproduce.
+# The copy is made beside the old one, which stays as it is unless every file was there.
+RUN := results/quick
+NEW := results/_reference
 reference:
-	rm -rf results/reference/tables results/reference/figures
-	mkdir -p results/reference/figures
-	cp -r results/quick/*.csv results/quick/report.html results/quick/tables results/reference/
-	cp results/quick/figures/*.pdf results/quick/figures/*.png results/reference/figures/
-	rm -rf results/reference/naming
-	mkdir -p results/reference/naming/figures
-	cd results/quick/naming && cp -r scores.csv tables ../../reference/naming/
-	cd results/quick/naming && cp figures/*.pdf figures/*.png ../../reference/naming/figures/
-	git rev-parse HEAD > results/reference/COMMIT
+	@test -f $(RUN)/report.html -a -f $(RUN)/naming/report.html || \
+		{ echo "error: $(RUN) holds no finished run of all and naming. Nothing was changed." >&2; exit 1; }
+	rm -rf $(NEW)
+	mkdir -p $(NEW)/figures $(NEW)/naming/figures
+	cp -r results/reference/README.md $(RUN)/*.csv $(RUN)/report.html $(RUN)/tables $(NEW)/
+	cp $(RUN)/figures/*.pdf $(RUN)/figures/*.png $(NEW)/figures/
+	cp -r $(RUN)/naming/scores.csv $(RUN)/naming/tables $(NEW)/naming/
+	cp $(RUN)/naming/figures/*.pdf $(RUN)/naming/figures/*.png $(NEW)/naming/figures/
+	git rev-parse HEAD > $(NEW)/COMMIT
+	rm -rf results/reference
+	mv $(NEW) results/reference

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.datasets.encoded import PAD, START, STOP
 from codevecs.ragged import Ragged
+from codevecs.symbols import PAD, START, STOP
 
 
 class PaddedLSTM(nn.Module):

@@ -19,11 +19,12 @@ from torch.nn import functional as F
 
 from benchmarks import eager
 from benchmarks.timing import Result, Setup, timed
-from codevecs.datasets.encoded import STOP, Encoded
-from codevecs.runtime.machine import Machine
+from codevecs.datasets.encoded import Encoded
 from codevecs.planning.plan import Plan
-from codevecs.tasks.task import Trial
 from codevecs.protocols.original import starting_rows
+from codevecs.runtime.machine import Machine
+from codevecs.symbols import STOP
+from codevecs.tasks.task import Trial
 from codevecs.training import loop, runtime
 from codevecs.training.devices import send
 from plain import models as plain

@@ -7,7 +7,7 @@ from torch.func import functional_call
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
 
-from codevecs.datasets.encoded import PAD, START, STOP, UNKNOWN
+from codevecs.symbols import PAD, START, STOP, UNKNOWN
 
 
 def ids(values):

@@ -5,7 +5,7 @@ import math
 import torch
 from torch.nn import functional as F
 
-from codevecs.datasets.encoded import PAD, START, STOP, UNKNOWN
+from codevecs.symbols import PAD, START, STOP, UNKNOWN
 from plain.models import ids
 
 

@@ -1,168 +1,598 @@
+# `make settings` generates this file from the classes that declare the settings.
 $schema: https://json-schema.org/draft/2020-12/schema
-description: >-
-  A study. The settings of each method, task and reader are in the three schemas beside this one.
-  Every default is the paper's setting or, where the paper is silent, the choice in docs/methods.md.
 $defs:
-  name: &name {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$"}
-  names: &names {type: array, items: *name, uniqueItems: true}
-type: object
-additionalProperties: false
-required: [study, sources, corpus, embeddings, datasets]
-properties:
-  study:
-    description: Results go to results/<study>/. The name "reference" is taken by the committed run.
-    allOf: [*name, {not: {const: reference}}]
-  notes: &notes
-    description: >-
-      How the data departs from the paper's, by what it concerns: `study`, `corpus`, or a task, dataset or embedding.
-      Printed under every table, with the settings that differ.
-    type: object
-    additionalProperties: {type: string}
-    default: {}
-  seeds: &seeds {type: array, items: {type: integer, minimum: 0}, minItems: 1, uniqueItems: true, default: [1]}
-  skip: &skip {<<: *names, default: [], description: Embeddings and datasets whose cells are not run.}
-  only: &only {<<: *names, minItems: 1, description: The datasets to keep. The others leave the study and its tables.}
-  device: {type: string, pattern: "^(auto|cpu|cuda(:[0-9]+)?)$", default: auto}
-  cuda_graphs: {type: boolean, default: true, description: "On a GPU, record each shape of training step and replay it."}
-  deterministic:
-    description: Embeddings train on one thread, and a GPU uses its deterministic kernels and no graphs.
-    type: boolean
-    default: false
-  checkpoint_seconds: {type: number, minimum: 0, default: 300, description: Between a training job's checkpoints.}
-  partial: {type: boolean, default: false, description: "Build the tables from the cells that are there, and mark the gaps."}
-  resources:
-    description: >-
-      What a scheduler is asked for on the first attempt, by `default`, `short`, `extract`, `dataset`, `summary`,
-      or the name of a method or task.
-    type: object
-    default: {}
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      properties:
-        mem_mb: {type: integer, minimum: 1}
-        runtime: {type: integer, minimum: 1, description: Minutes.}
-  threads:
-    description: Per job.
-    type: object
+  Corpus:
     additionalProperties: false
-    default: {}
+    description: The Java that embeddings train on.
     properties:
-      extract: {type: integer, minimum: 1, default: 1}
-      embedding: {type: integer, minimum: 1, default: 1}
-      cell: {type: integer, minimum: 1, default: 1}
-  sources:
-    type: object
-    propertyNames: *name
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      oneOf: [required: [git], required: [url], required: [path], required: [generated]]
-      dependentRequired: {git: [commit], commit: [git], paths: [git], sha256: [url], sha1: [url]}
-      properties:
-        git: {type: string, pattern: "^[^-]"}
-        commit: {type: string, pattern: "^[0-9a-f]{40}$"}
-        paths: {type: array, items: {type: string}, minItems: 1, description: Sparse-checkout patterns. All files if left out.}
-        url: {type: string, pattern: "^https?://", description: One file.}
-        sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
-        sha1: {type: string, pattern: "^[0-9a-fA-F]{40}$"}
-        unpack: {type: boolean, description: "Replace each zip, tar or 7z archive of the download by its files."}
-        path: {type: string, description: A folder or file on this machine.}
-        generated: {type: integer, description: The seed of the sample's generator.}
-  corpus:
-    type: object
-    additionalProperties: false
-    required: [projects]
-    properties:
-      projects: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
-      max_length: {type: integer, minimum: 0, default: 8, description: Edges in a path. 0 lifts a limit.}
-      max_width: {type: integer, minimum: 0, default: 2}
-      max_contexts: {type: integer, minimum: 0, default: 200, description: Paths drawn from a method.}
-      seed: {type: integer, minimum: 0, default: 1}
-  embeddings: &embeddings
-    description: The columns, in order. Other keys of an entry are its method's settings.
-    type: object
-    propertyNames: {allOf: [*name, {not: {pattern: "^control_"}}]}
-    additionalProperties:
-      type: object
-      required: [method]
-      properties:
-        method: {type: string}
-        title: {type: string}
-        tables: {type: array, items: {type: integer, enum: [3, 4]}, default: [3], description: The tables that show this column.}
-        compare: {type: boolean, description: Build its comparison with the built-in columns. True for `file`.}
-        tasks: {<<: *names, description: The tasks on which it runs. All if left out.}
-        corpus: {type: string, description: "Under `naming`, which of its `corpora` to train on. The study's own if left out."}
-  tasks: {type: object, additionalProperties: {type: object}, default: {}}
-  datasets: &datasets
-    description: The rows, in order. Other keys of an entry are its reader's options.
-    type: object
-    propertyNames: *name
-    additionalProperties:
-      type: object
-      required: [reader]
-      properties:
-        reader: {type: string}
-        title: {type: string}
-  variants:
-    description: Extra rows. Each runs a task's datasets again with other settings.
-    type: object
-    propertyNames: *name
-    default: {}
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      required: [task]
-      properties:
-        task: {type: string}
-        embeddings: {<<: *names, description: All if left out.}
-        settings: {type: object, default: {}, description: Of the task.}
-        options: {type: object, default: {}, description: Of the reader.}
-  controls:
-    description: For each baseline, the tasks on which it runs.
-    type: object
-    additionalProperties: false
-    default: {}
-    properties:
-      trivial:
+      projects:
+        description: Each is a source or a path. Calls are resolved only within a project.
+        items:
+          type: string
+        minItems: 1
+        title: Projects
         type: array
-        items: {enum: &tasks [comments, authorship, clones, classification, logging, defects]}
-        default: *tasks
-      tfidf: {type: array, items: {enum: *tasks}, default: *tasks}
-      ids: {type: array, items: {enum: [clones]}, default: [clones]}
-      empty_blocks: {type: array, items: {enum: [logging]}, default: [logging]}
-      metrics: {type: array, items: {enum: [defects]}, default: [defects]}
-  resamples: {type: integer, minimum: 100, default: 2000, description: "Of the test set, for each interval."}
-  probes:
-    description: The tokens whose nearest neighbours the report shows.
-    type: array
-    items: {type: string}
-    uniqueItems: true
-    default: [size, List, Exception, close]
-  naming:
-    description: The second paper, which the target `naming` builds.
+        uniqueItems: true
+      max_length:
+        default: 8
+        description: The most edges in a path. 0 lifts the limit.
+        minimum: 0
+        title: Max Length
+        type: integer
+      max_width:
+        default: 2
+        description: How many siblings apart a path's two branches may be. 0 lifts the limit.
+        minimum: 0
+        title: Max Width
+        type: integer
+      max_contexts:
+        default: 200
+        description: The most paths drawn from a method. 0 lifts the limit.
+        minimum: 0
+        title: Max Contexts
+        type: integer
+      seed:
+        default: 1
+        description: The seed of that draw.
+        minimum: 0
+        title: Seed
+        type: integer
+    required:
+    - projects
+    title: Corpus
     type: object
-    additionalProperties: false
-    required: [embeddings, datasets]
+  DatasetEntry:
+    additionalProperties: true
+    description: A row of the tables. Its other keys are its reader's options.
     properties:
-      notes: *notes
-      seeds: *seeds
-      skip: *skip
-      only: *only
-      embeddings: *embeddings
-      datasets: *datasets
-      settings: {type: object, default: {}, description: Of the task.}
-      corpus_size: {type: integer, minimum: 1, default: 100000000, description: "All corpora are cut to this, or to the smallest."}
-      corpora:
+      reader:
+        description: A built-in reader, an entry point or `module:Class`.
+        title: Reader
+        type: string
+      title:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Its heading in tables. The default is its name.
+        title: Title
+    required:
+    - reader
+    title: DatasetEntry
+    type: object
+  EmbeddingEntry:
+    additionalProperties: true
+    description: A column of the tables. Its other keys are its method's settings.
+    properties:
+      method:
+        description: A built-in method, an entry point or `module:Class`.
+        title: Method
+        type: string
+      title:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Its heading in tables. The default is its name.
+        title: Title
+      tables:
+        default:
+        - 3
+        description: The tables that show it. With `[]` it is shown among the controls.
+        items:
+          maximum: 4
+          minimum: 3
+          type: integer
+        title: Tables
+        type: array
+      compare:
+        anyOf:
+        - type: boolean
+        - type: 'null'
+        default: null
+        description: Build a table of it against the built-in columns. The default is true for the method `file`.
+        title: Compare
+      tasks:
+        anyOf:
+        - items:
+            type: string
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The tasks on which it runs. The default is all.
+        title: Tasks
+      corpus:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Which of `corpora` it trains on. The default is `corpus`.
+        title: Corpus
+    required:
+    - method
+    title: EmbeddingEntry
+    type: object
+  NamedCorpus:
+    additionalProperties: false
+    description: Text in one language that a column may train on, as subtokens.
+    properties:
+      language:
+        description: '`text` is read as lower-cased words.'
+        enum:
+        - c
+        - java
+        - python
+        - text
+        title: Language
+        type: string
+      projects:
+        description: Sources or paths. For `text`, they are text or Parquet files.
+        items:
+          type: string
+        minItems: 1
+        title: Projects
+        type: array
+      fill:
+        default: []
+        description: Sources to read, in order, if the projects are too small.
+        items:
+          type: string
+        title: Fill
+        type: array
+      without:
+        default: []
+        description: Files whose path holds one of these words are left out.
+        items:
+          minLength: 1
+          type: string
+        title: Without
+        type: array
+    required:
+    - language
+    - projects
+    title: NamedCorpus
+    type: object
+  NamingBlock:
+    additionalProperties: false
+    description: 'Short for a second study, `<study>/naming`, with `paper: naming` and the first one''s sources and machine.'
+    properties:
+      embeddings:
+        description: The columns, in order.
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+            $ref: '#/$defs/EmbeddingEntry'
+        title: Embeddings
         type: object
-        propertyNames: *name
-        default: {}
+      datasets:
+        description: The rows, in order.
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+            $ref: '#/$defs/DatasetEntry'
+        title: Datasets
+        type: object
+      seeds:
+        default:
+        - 1
+        description: A cell has a run for each. Embeddings are trained once, with their own `seed`.
+        items:
+          minimum: 0
+          type: integer
+        minItems: 1
+        title: Seeds
+        type: array
+        uniqueItems: true
+      skip:
+        default: []
+        description: Embeddings and datasets whose cells read "not run".
+        items:
+          type: string
+        title: Skip
+        type: array
+        uniqueItems: true
+      only:
+        anyOf:
+        - items:
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The datasets to keep. The others leave the study and its tables.
+        title: Only
+      notes:
         additionalProperties:
-          type: object
-          additionalProperties: false
-          required: [language, projects]
-          properties:
-            language: {enum: [c, java, python, text]}
-            projects: {type: array, items: {type: string}, minItems: 1, description: "For `text`: text or Parquet files."}
-            fill: {type: array, items: {type: string}, default: [], description: Read in order if `projects` are too small.}
-            without: {type: array, items: {type: string, minLength: 1}, default: [], description: Words of paths to leave out.}
+          type: string
+        default: {}
+        description: Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding.
+        title: Notes
+        type: object
+      corpora:
+        default: {}
+        description: Corpora that a column may name as its `corpus`.
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+            $ref: '#/$defs/NamedCorpus'
+        title: Corpora
+        type: object
+      corpus_size:
+        default: 100000000
+        description: All of `corpora` that are in use are cut to this many tokens, or to the smallest of them.
+        minimum: 1
+        title: Corpus Size
+        type: integer
+      settings:
+        additionalProperties: true
+        default: {}
+        description: The settings of the task `naming`.
+        title: Settings
+        type: object
+    required:
+    - embeddings
+    - datasets
+    title: NamingBlock
+    type: object
+  ProtocolEntry:
+    additionalProperties: true
+    description: A way for each dataset and embedding to meet. Its other keys are the protocol's settings.
+    properties:
+      protocol:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A built-in protocol, an entry point or `module:Class`. The default is the entry's name.
+        title: Protocol
+    title: ProtocolEntry
+    type: object
+  Resources:
+    additionalProperties: false
+    description: What a scheduler is asked for on a job's first attempt.
+    properties:
+      mem_mb:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Memory, in megabytes.
+        title: Mem Mb
+      runtime:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Time, in minutes.
+        title: Runtime
+    title: Resources
+    type: object
+  SourceConfig:
+    additionalProperties: false
+    description: Files that a study reads. Give exactly one of `git`, `url`, `path` and `generated`.
+    properties:
+      git:
+        anyOf:
+        - pattern: ^[^-]
+          type: string
+        - type: 'null'
+        default: null
+        description: The address of a git repository.
+        title: Git
+      commit:
+        anyOf:
+        - pattern: ^[0-9a-f]{40}$
+          type: string
+        - type: 'null'
+        default: null
+        description: With `git`, the full hash of the commit to download.
+        title: Commit
+      paths:
+        anyOf:
+        - items:
+            type: string
+          minItems: 1
+          type: array
+        - type: 'null'
+        default: null
+        description: With `git`, sparse-checkout patterns for the files to download. All files if left out.
+        title: Paths
+      url:
+        anyOf:
+        - pattern: ^https?://
+          type: string
+        - type: 'null'
+        default: null
+        description: The address of one file.
+        title: Url
+      sha256:
+        anyOf:
+        - pattern: ^[0-9a-fA-F]{64}$
+          type: string
+        - type: 'null'
+        default: null
+        description: With `url`, the SHA-256 checksum that the file must have.
+        title: Sha256
+      sha1:
+        anyOf:
+        - pattern: ^[0-9a-fA-F]{40}$
+          type: string
+        - type: 'null'
+        default: null
+        description: With `url`, the SHA-1 checksum that the file must have.
+        title: Sha1
+      unpack:
+        default: false
+        description: Replace each zip, tar or 7z archive of the download by its files.
+        title: Unpack
+        type: boolean
+      path:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A folder or file on this machine.
+        title: Path
+      generated:
+        anyOf:
+        - type: integer
+        - type: 'null'
+        default: null
+        description: The seed of the sample's generator.
+        title: Generated
+    title: SourceConfig
+    type: object
+  Threads:
+    additionalProperties: false
+    description: The threads of each job.
+    properties:
+      extract:
+        default: 1
+        description: Of a project's extraction.
+        minimum: 1
+        title: Extract
+        type: integer
+      embedding:
+        default: 1
+        description: Of an embedding's training.
+        minimum: 1
+        title: Embedding
+        type: integer
+      cell:
+        default: 1
+        description: Of a run.
+        minimum: 1
+        title: Cell
+        type: integer
+    title: Threads
+    type: object
+  Variant:
+    additionalProperties: false
+    description: Extra rows, which run a task's datasets again with other settings.
+    properties:
+      task:
+        description: The task whose datasets run again.
+        title: Task
+        type: string
+      embeddings:
+        anyOf:
+        - items:
+            type: string
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The columns that run. The default is all.
+        title: Embeddings
+      settings:
+        additionalProperties: true
+        default: {}
+        description: Changes to the task's settings.
+        title: Settings
+        type: object
+      options:
+        additionalProperties: true
+        default: {}
+        description: Changes to the readers' options.
+        title: Options
+        type: object
+    required:
+    - task
+    title: Variant
+    type: object
+additionalProperties: false
+description: A study. Every default is the paper's setting or, where the paper is silent, the choice in docs/methods.md.
+properties:
+  embeddings:
+    description: The columns, in order.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/EmbeddingEntry'
+    title: Embeddings
+    type: object
+  datasets:
+    description: The rows, in order.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/DatasetEntry'
+    title: Datasets
+    type: object
+  seeds:
+    default:
+    - 1
+    description: A cell has a run for each. Embeddings are trained once, with their own `seed`.
+    items:
+      minimum: 0
+      type: integer
+    minItems: 1
+    title: Seeds
+    type: array
+    uniqueItems: true
+  skip:
+    default: []
+    description: Embeddings and datasets whose cells read "not run".
+    items:
+      type: string
+    title: Skip
+    type: array
+    uniqueItems: true
+  only:
+    anyOf:
+    - items:
+        type: string
+      minItems: 1
+      type: array
+      uniqueItems: true
+    - type: 'null'
+    default: null
+    description: The datasets to keep. The others leave the study and its tables.
+    title: Only
+  notes:
+    additionalProperties:
+      type: string
+    default: {}
+    description: Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding.
+    title: Notes
+    type: object
+  corpora:
+    default: {}
+    description: Corpora that a column may name as its `corpus`.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/NamedCorpus'
+    title: Corpora
+    type: object
+  corpus_size:
+    default: 100000000
+    description: All of `corpora` that are in use are cut to this many tokens, or to the smallest of them.
+    minimum: 1
+    title: Corpus Size
+    type: integer
+  study:
+    description: Its name. Its results go to `results/<study>/`.
+    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+    title: Study
+    type: string
+  paper:
+    default: ding2022
+    description: The paper whose tables and report it builds.
+    enum:
+    - ding2022
+    - naming
+    title: Paper
+    type: string
+  sources:
+    description: Named downloads and local paths.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/SourceConfig'
+    title: Sources
+    type: object
+  corpus:
+    $ref: '#/$defs/Corpus'
+  tasks:
+    additionalProperties:
+      additionalProperties: true
+      type: object
+    default: {}
+    description: The settings of each task, by its name.
+    title: Tasks
+    type: object
+  protocols:
+    default: {}
+    description: Protocols to run besides `original`. Their runs are in `scores.csv`, with the entry's name as `variant`.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/ProtocolEntry'
+    title: Protocols
+    type: object
+  variants:
+    default: {}
+    description: Extra rows with other settings.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/Variant'
+    title: Variants
+    type: object
+  controls:
+    additionalProperties:
+      items:
+        type: string
+      type: array
+    default: {}
+    description: For each control, the tasks on which it runs. The default is all that it can, and `[]` turns it off.
+    title: Controls
+    type: object
+  resamples:
+    default: 2000
+    description: The resamples of the test set for each interval.
+    minimum: 100
+    title: Resamples
+    type: integer
+  probes:
+    default:
+    - size
+    - List
+    - Exception
+    - close
+    description: The tokens whose nearest neighbours the report shows.
+    items:
+      type: string
+    title: Probes
+    type: array
+    uniqueItems: true
+  device:
+    default: auto
+    description: '`auto`, `cpu`, `cuda` or `cuda:N`.'
+    pattern: ^(auto|cpu|cuda(:[0-9]+)?)$
+    title: Device
+    type: string
+  threads:
+    $ref: '#/$defs/Threads'
+    default:
+      extract: 1
+      embedding: 1
+      cell: 1
+  deterministic:
+    default: false
+    description: Embeddings train on one thread, and a GPU uses its deterministic kernels and no graphs.
+    title: Deterministic
+    type: boolean
+  cuda_graphs:
+    default: true
+    description: On a GPU, record each shape of training step and replay it.
+    title: Cuda Graphs
+    type: boolean
+  resources:
+    additionalProperties:
+      $ref: '#/$defs/Resources'
+    default: {}
+    description: For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, or the name of a method or task.
+    title: Resources
+    type: object
+  checkpoint_seconds:
+    default: 300
+    description: The time between a training job's checkpoints.
+    minimum: 0
+    title: Checkpoint Seconds
+    type: number
+  partial:
+    default: false
+    description: Start no run, build the tables from the runs that are there, and name the gaps.
+    title: Partial
+    type: boolean
+  naming:
+    anyOf:
+    - $ref: '#/$defs/NamingBlock'
+    - type: 'null'
+    default: null
+    description: The second paper, which the target `naming` builds.
+required:
+- embeddings
+- datasets
+- study
+- sources
+- corpus
+title: StudyConfig
+type: object

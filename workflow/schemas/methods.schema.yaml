@@ -1,129 +1,575 @@
-# The registry of embedding methods. Each key of `kinds` names a module of codevecs.embeddings.
-#   reads:   `text` (the corpus's tokens), `triples`, or neither
-#   context: what the method learns from, for Table 5
-#   neural:  it can use a GPU
-# A setting that `varies` between the paper's own columns is not reported as a departure from it.
-# A setting with `format: source` names a source, and one with `format: embedding` another embedding.
-shared:
-  - &count {type: integer, minimum: 1}
-  - &rate {type: number, exclusiveMinimum: 0}
-  - &share {type: number, minimum: 0, exclusiveMaximum: 1}
-  - &basics
-    dim: {<<: *count, default: 128}
-    seed: {type: integer, minimum: 0, default: 1}
-  - &skipgram
-    <<: *basics
-    epochs: {<<: *count, default: 5}
-    window: {<<: *count, default: 5}
-    negative: {<<: *count, default: 5}
-    min_count: {<<: *count, default: 5, varies: true}
-    learning_rate: {<<: *rate, default: 0.025}
-    subsample: {type: number, minimum: 0, default: 0.001}
-  - &checkpoint
-    model: {type: string, description: A Hugging Face id or a local folder.}
-    folder: {type: string, format: source, description: A source that holds the model.}
-
+# `make settings` generates this file from the classes that declare the settings.
+$schema: https://json-schema.org/draft/2020-12/schema
 kinds:
-  random:
-    description: No file. Each cell draws its own rows, as the task's `random_range` says.
-    properties:
-      dim: {<<: *count, default: 128}
-  shuffled:
-    description: Another embedding's rows, dealt out to its tokens at random. It keeps their scale and not their meaning.
-    required: [of]
-    properties:
-      of: {type: string, format: embedding}
-      seed: {type: integer, minimum: 0, default: 1}
-  word2vec:
-    reads: text
-    context: text
-    properties:
-      <<: *skipgram
-      start_from: {type: string, format: embedding}
-  fasttext:
-    reads: text
-    context: text
-    properties:
-      <<: *skipgram
-      min_ngram: {<<: *count, default: 3}
-      max_ngram: {<<: *count, default: 6}
-      buckets: {<<: *count, default: 2000000}
-  glove:
-    reads: text
-    context: text
-    properties:
-      <<: *basics
-      epochs: {<<: *count, default: 5}
-      window: {<<: *count, default: 5}
-      min_count: {<<: *count, default: 1}
-      learning_rate: {<<: *rate, default: 0.05}
-      x_max: {<<: *rate, default: 100}
-      alpha: {<<: *rate, default: 0.75}
-  path_skipgram:
-    reads: triples
-    context: structure
-    properties:
-      <<: *basics
-      path_dim: {<<: *count, default: 50}
-      epochs: {<<: *count, default: 10}
-      negative: {<<: *count, default: 4}
-      learning_rate: {<<: *rate, default: 0.015}
-      subsample: {type: number, minimum: 0, default: 0.0001}
-  code2vec:
-    reads: triples
-    context: structure
-    neural: true
-    required: [held_out]
-    properties:
-      <<: *basics
-      held_out: {type: string, format: project, description: The project on which name prediction is scored.}
-      epochs: {<<: *count, default: 20}
-      batch_size: {<<: *count, default: 1024}
-      optimiser: {enum: [adam, adamax, sgd], default: adam}
-      learning_rate: {<<: *rate, default: 0.001}
-      dropout: {<<: *share, default: 0.25}
-      contexts: {<<: *count, default: 200, description: Drawn from a method's paths at each step.}
-      max_paths: {<<: *count, default: 911417}
-      max_names: {<<: *count, default: 261245}
   awd_lstm:
-    reads: text
-    context: text
-    neural: true
-    properties:
-      <<: *basics
-      hidden: {<<: *count, default: 512}
-      layers: {<<: *count, default: 3}
-      min_count: {<<: *count, default: 3}
-      max_vocabulary: {<<: *count, default: 150000}
-      epochs: {<<: *count, default: 8000}
-      patience: {<<: *count, default: 5, description: Epochs without a better validation loss that end training.}
-      average_after: {<<: *count, default: 5, description: The interval of the trigger for averaged SGD.}
-      batch_size: {<<: *count, default: 80}
-      window: {<<: *count, default: 70, description: The usual number of steps that are differentiated together.}
-      optimiser: {enum: [sgd, adam], default: sgd}
-      learning_rate: {<<: *rate, default: 30}
-      weight_decay: {type: number, minimum: 0, default: 0.0000012}
-      clip: {<<: *rate, default: 0.25}
-      word_dropout: {<<: *share, default: 0.1}
-      input_dropout: {<<: *share, default: 0.65}
-      hidden_dropout: {<<: *share, default: 0.3}
-      output_dropout: {<<: *share, default: 0.4}
-      weight_dropout: {<<: *share, default: 0.5}
-      activation_penalty: {type: number, minimum: 0, default: 2}
-      change_penalty: {type: number, minimum: 0, default: 1}
-  file:
-    description: Vectors in word2vec's text or binary format, or GloVe's, compressed or not.
-    required: [path]
-    properties:
-      path: {type: string, format: source}
-      gensim: {type: boolean, default: false, description: "The file is gensim's own, a pickle, and you trust it."}
-  transformer:
-    description: The input embeddings of an encoder that has a Hugging Face tokeniser, such as CodeBERT.
-    oneOf: [required: [model], required: [folder]]
-    properties: *checkpoint
+    $ref: '#/$defs/AwdLstm'
+  code2vec:
+    $ref: '#/$defs/Code2vec'
   cubert:
-    required: [vocabulary]
-    oneOf: [required: [model], required: [folder]]
+    $ref: '#/$defs/Cubert'
+  fasttext:
+    $ref: '#/$defs/FastText'
+  file:
+    $ref: '#/$defs/File'
+  glove:
+    $ref: '#/$defs/Glove'
+  path_skipgram:
+    $ref: '#/$defs/PathSkipGram'
+  random:
+    $ref: '#/$defs/Random'
+  shuffled:
+    $ref: '#/$defs/Shuffled'
+  transformer:
+    $ref: '#/$defs/Transformer'
+  word2vec:
+    $ref: '#/$defs/Word2vec'
+$defs:
+  AwdLstm:
+    additionalProperties: false
+    description: The input embeddings of an AWD-LSTM language model that is trained on the corpus's text.
     properties:
-      <<: *checkpoint
-      vocabulary: {type: string, format: source, description: A tensor2tensor subword vocabulary.}
+      dim:
+        default: 128
+        description: The width of a vector, and of the last LSTM layer.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting weights, the dropout and the windows' lengths.
+        minimum: 0
+        title: Seed
+        type: integer
+      hidden:
+        default: 512
+        description: The width of each LSTM layer but the last.
+        minimum: 1
+        title: Hidden
+        type: integer
+      layers:
+        default: 3
+        description: The number of LSTM layers.
+        minimum: 1
+        title: Layers
+        type: integer
+      min_count:
+        default: 3
+        description: Tokens that occur less often than this are read as unknown.
+        minimum: 1
+        title: Min Count
+        type: integer
+      max_vocabulary:
+        default: 150000
+        description: At most this many of the commonest tokens get a vector.
+        minimum: 1
+        title: Max Vocabulary
+        type: integer
+      epochs:
+        default: 8000
+        description: The most passes over the text.
+        minimum: 1
+        title: Epochs
+        type: integer
+      patience:
+        default: 5
+        description: Epochs without a better validation loss that end training.
+        minimum: 1
+        title: Patience
+        type: integer
+      average_after:
+        default: 5
+        description: Averaged SGD starts once the validation loss is worse than one that is more than this many epochs old.
+        minimum: 1
+        title: Average After
+        type: integer
+      batch_size:
+        default: 80
+        description: The number of stretches of the text that are read side by side.
+        minimum: 1
+        title: Batch Size
+        type: integer
+      window:
+        default: 70
+        description: The usual number of steps that are differentiated together.
+        minimum: 1
+        title: Window
+        type: integer
+      optimiser:
+        default: sgd
+        description: The update rule.
+        enum:
+        - sgd
+        - adam
+        title: Optimiser
+        type: string
+      learning_rate:
+        default: 30
+        description: The learning rate of a window of the usual length. It is scaled by each window's length.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      weight_decay:
+        default: 1.2e-06
+        description: The L2 penalty on all weights.
+        minimum: 0
+        title: Weight Decay
+        type: number
+      clip:
+        default: 0.25
+        description: The largest norm of the gradient.
+        exclusiveMinimum: 0
+        title: Clip
+        type: number
+      word_dropout:
+        default: 0.1
+        description: Dropout of whole rows of the embedding.
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Word Dropout
+        type: number
+      input_dropout:
+        default: 0.65
+        description: Dropout of the first layer's input, with one mask for all steps of a window.
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Input Dropout
+        type: number
+      hidden_dropout:
+        default: 0.3
+        description: Dropout between layers, with one mask for all steps of a window.
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Hidden Dropout
+        type: number
+      output_dropout:
+        default: 0.4
+        description: Dropout of the last layer's output, with one mask for all steps of a window.
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Output Dropout
+        type: number
+      weight_dropout:
+        default: 0.5
+        description: Dropout of the hidden-to-hidden weights (DropConnect).
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Weight Dropout
+        type: number
+      activation_penalty:
+        default: 2
+        description: The weight of the L2 penalty on the last layer's output (AR).
+        minimum: 0
+        title: Activation Penalty
+        type: number
+      change_penalty:
+        default: 1
+        description: The weight of the L2 penalty on the change in that output from step to step (TAR).
+        minimum: 0
+        title: Change Penalty
+        type: number
+    title: AwdLstm
+    type: object
+  Code2vec:
+    additionalProperties: false
+    description: The token vectors of a network that predicts a method's name by attention over its syntax tree's paths.
+    properties:
+      dim:
+        default: 128
+        description: The width of a token's vector, and of a path's.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting weights, the dropout, the batches and the draws of contexts.
+        minimum: 0
+        title: Seed
+        type: integer
+      held_out:
+        description: The project on which name prediction is scored.
+        title: Held Out
+        type: string
+      epochs:
+        default: 20
+        description: Passes over the corpus's methods.
+        minimum: 1
+        title: Epochs
+        type: integer
+      batch_size:
+        default: 1024
+        description: Methods in each step.
+        minimum: 1
+        title: Batch Size
+        type: integer
+      optimiser:
+        default: adam
+        description: The update rule.
+        enum:
+        - adam
+        - adamax
+        - sgd
+        title: Optimiser
+        type: string
+      learning_rate:
+        default: 0.001
+        description: The optimiser's learning rate.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      dropout:
+        default: 0.25
+        description: Dropout of the contexts' vectors.
+        exclusiveMaximum: 1
+        minimum: 0
+        title: Dropout
+        type: number
+      contexts:
+        default: 200
+        description: At most this many of a method's paths are drawn at each step.
+        minimum: 1
+        title: Contexts
+        type: integer
+      max_paths:
+        default: 911417
+        description: This many of the commonest paths get a vector of their own. The rest share one.
+        minimum: 1
+        title: Max Paths
+        type: integer
+      max_names:
+        default: 261245
+        description: This many of the commonest names are predicted. A method with another name is not trained on.
+        minimum: 1
+        title: Max Names
+        type: integer
+    required:
+    - held_out
+    title: Code2vec
+    type: object
+  Cubert:
+    additionalProperties: false
+    description: The input embeddings of CuBERT, whose vocabulary is a file apart from the model.
+    properties:
+      model:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A Hugging Face id or a local folder. Give either this or `folder`.
+        title: Model
+      folder:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A source that holds the model.
+        title: Folder
+      vocabulary:
+        description: A tensor2tensor subword vocabulary, of the same release as the model.
+        title: Vocabulary
+        type: string
+    required:
+    - vocabulary
+    title: Cubert
+    type: object
+  FastText:
+    additionalProperties: false
+    description: 'gensim''s fastText: a skip-gram in which a token''s vector includes those of its character n-grams.'
+    properties:
+      dim:
+        default: 128
+        description: The width of a vector.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting vectors and of the sampling.
+        minimum: 0
+        title: Seed
+        type: integer
+      epochs:
+        default: 5
+        description: Passes over the corpus.
+        minimum: 1
+        title: Epochs
+        type: integer
+      window:
+        default: 5
+        description: The greatest distance between a token and a token that it predicts.
+        minimum: 1
+        title: Window
+        type: integer
+      negative:
+        default: 5
+        description: Negative samples for each pair of tokens.
+        minimum: 1
+        title: Negative
+        type: integer
+      min_count:
+        default: 5
+        description: Tokens that occur less often than this are left out.
+        minimum: 1
+        title: Min Count
+        type: integer
+      learning_rate:
+        default: 0.025
+        description: The starting learning rate, which falls linearly to nearly 0.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      subsample:
+        default: 0.001
+        description: Tokens whose share of the corpus is well above this are skipped at random. 0 skips none.
+        minimum: 0
+        title: Subsample
+        type: number
+      min_ngram:
+        default: 3
+        description: The length of the shortest n-grams.
+        minimum: 1
+        title: Min Ngram
+        type: integer
+      max_ngram:
+        default: 6
+        description: The length of the longest n-grams.
+        minimum: 1
+        title: Max Ngram
+        type: integer
+      buckets:
+        default: 2000000
+        description: The number of rows that the n-grams are hashed into.
+        minimum: 1
+        title: Buckets
+        type: integer
+    title: FastText
+    type: object
+  File:
+    additionalProperties: false
+    description: Vectors in word2vec's text or binary format, or GloVe's, compressed or not.
+    properties:
+      path:
+        description: The vector file.
+        title: Path
+        type: string
+      gensim:
+        default: false
+        description: The file is gensim's own, a pickle, and you trust it.
+        title: Gensim
+        type: boolean
+    required:
+    - path
+    title: File
+    type: object
+  Glove:
+    additionalProperties: false
+    description: GloVe, with the Stanford program's update rule. A token's row is the sum of its word and context vectors.
+    properties:
+      dim:
+        default: 128
+        description: The width of a vector.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting vectors and of the order of the co-occurrences.
+        minimum: 0
+        title: Seed
+        type: integer
+      epochs:
+        default: 5
+        description: Passes over the co-occurrences.
+        minimum: 1
+        title: Epochs
+        type: integer
+      window:
+        default: 5
+        description: The greatest distance at which two tokens co-occur.
+        minimum: 1
+        title: Window
+        type: integer
+      min_count:
+        default: 1
+        description: Tokens that occur less often than this are left out.
+        minimum: 1
+        title: Min Count
+        type: integer
+      learning_rate:
+        default: 0.05
+        description: AdaGrad's learning rate.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      x_max:
+        default: 100
+        description: The co-occurrence count from which a pair of tokens has full weight in the loss.
+        exclusiveMinimum: 0
+        title: X Max
+        type: number
+      alpha:
+        default: 0.75
+        description: A rarer pair's weight is its count over `x_max`, to this power.
+        exclusiveMinimum: 0
+        title: Alpha
+        type: number
+    title: Glove
+    type: object
+  PathSkipGram:
+    additionalProperties: false
+    description: 'StrucTexVec''s first stage: a token and a path through the syntax tree predict the token at its other end.'
+    properties:
+      dim:
+        default: 128
+        description: The width of a token's vector.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting vectors and of the sampling.
+        minimum: 0
+        title: Seed
+        type: integer
+      path_dim:
+        default: 50
+        description: The width of a path's vector.
+        minimum: 1
+        title: Path Dim
+        type: integer
+      epochs:
+        default: 10
+        description: Passes over the triples, each in both directions.
+        minimum: 1
+        title: Epochs
+        type: integer
+      negative:
+        default: 4
+        description: Negative samples for each triple.
+        minimum: 1
+        title: Negative
+        type: integer
+      learning_rate:
+        default: 0.015
+        description: The starting learning rate, which falls linearly to nearly 0.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      subsample:
+        default: 0.0001
+        description: Context tokens whose share of the triples is well above this are skipped at random. 0 skips none.
+        minimum: 0
+        title: Subsample
+        type: number
+    title: PathSkipGram
+    type: object
+  Random:
+    additionalProperties: false
+    description: No pre-training. Each run draws its own rows, as its task's `random_range` says.
+    properties:
+      dim:
+        default: 128
+        description: The width of a vector.
+        minimum: 1
+        title: Dim
+        type: integer
+    title: Random
+    type: object
+  Shuffled:
+    additionalProperties: false
+    description: Another embedding's rows, dealt out to its tokens at random. It keeps their scale and not their meaning.
+    properties:
+      of:
+        description: The embedding whose rows are shuffled.
+        title: Of
+        type: string
+      seed:
+        default: 1
+        description: The seed of the permutation.
+        minimum: 0
+        title: Seed
+        type: integer
+    required:
+    - of
+    title: Shuffled
+    type: object
+  Transformer:
+    additionalProperties: false
+    description: The input embeddings of an encoder that has a Hugging Face tokeniser, such as CodeBERT.
+    properties:
+      model:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A Hugging Face id or a local folder. Give either this or `folder`.
+        title: Model
+      folder:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A source that holds the model.
+        title: Folder
+    title: Transformer
+    type: object
+  Word2vec:
+    additionalProperties: false
+    description: gensim's skip-gram. Started from the path skip-gram's vectors, it is StrucTexVec's second stage.
+    properties:
+      dim:
+        default: 128
+        description: The width of a vector.
+        minimum: 1
+        title: Dim
+        type: integer
+      seed:
+        default: 1
+        description: The seed of the starting vectors and of the sampling.
+        minimum: 0
+        title: Seed
+        type: integer
+      epochs:
+        default: 5
+        description: Passes over the corpus.
+        minimum: 1
+        title: Epochs
+        type: integer
+      window:
+        default: 5
+        description: The greatest distance between a token and a token that it predicts.
+        minimum: 1
+        title: Window
+        type: integer
+      negative:
+        default: 5
+        description: Negative samples for each pair of tokens.
+        minimum: 1
+        title: Negative
+        type: integer
+      min_count:
+        default: 5
+        description: Tokens that occur less often than this are left out.
+        minimum: 1
+        title: Min Count
+        type: integer
+      learning_rate:
+        default: 0.025
+        description: The starting learning rate, which falls linearly to nearly 0.
+        exclusiveMinimum: 0
+        title: Learning Rate
+        type: number
+      subsample:
+        default: 0.001
+        description: Tokens whose share of the corpus is well above this are skipped at random. 0 skips none.
+        minimum: 0
+        title: Subsample
+        type: number
+      start_from:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: An embedding of the same width to start from. All of its tokens are kept, whatever `min_count` is.
+        title: Start From
+    title: Word2vec
+    type: object

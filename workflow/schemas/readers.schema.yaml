@@ -1,123 +1,498 @@
-# The registry of dataset readers. Each key of `kinds` names a module of codevecs.datasets.readers.
-# A setting with `format: source` names a source, or a path within one: `promise/bug-data/ant/ant-1.5.csv`.
-# Any other value is a path on this machine.
-shared:
-  - &source {type: string, format: source}
-  - &seed {type: integer, minimum: 0, default: 1, description: Of the split and of any draw.}
-  - &count {type: integer, minimum: 1}
-  - &language {enum: [cpp, java], default: cpp}
-  - &pairs
-    pairs: *source
-    seed: *seed
-    split_by: {enum: [pair, function], default: pair, description: "`function` keeps each function on one side."}
-  - &authors
-    seed: *seed
-    authors: {type: integer, minimum: 2, default: 250}
-    programs: {type: integer, minimum: 2, default: 9, description: Per author. One is for testing.}
-    validation: {type: boolean, default: false, description: Hold out one training program per author.}
-
+# `make settings` generates this file from the classes that declare the settings.
+$schema: https://json-schema.org/draft/2020-12/schema
 kinds:
-  deepcom:
-    task: comments
-    required: [folder]
-    properties:
-      folder: {<<: *source, description: "Holds JSON Lines files with `code` and `nl`."}
-      seed: *seed
-      duplicates: {enum: [keep, drop], default: keep, description: Of methods whose tokens are the same.}
-      split: {enum: [random, files], default: random, description: "`files` keeps train.json, valid.json and test.json apart."}
-      held_out: {type: integer, minimum: 0, default: 0, description: "Pairs drawn for validation, and for testing. 0 is all."}
-  javadoc:
-    task: comments
-    required: [project]
-    properties:
-      project: *source
-      seed: *seed
-      duplicates: {enum: [keep, drop], default: drop}
-  examples:
-    description: Your own examples, for any task.
-    required: [task, path]
-    properties:
-      task: {enum: [comments, authorship, clones, classification, logging, defects]}
-      path: {<<: *source, description: "A CSV, TSV, JSON Lines or Parquet file, or a folder with a folder per label."}
-      columns:
-        description: Your name for each column, where it is not the same.
-        type: object
-        additionalProperties: false
-        default: {}
-        properties:
-          code: &name {type: string}
-          other_code: *name
-          label: *name
-          split: *name
-          group: *name
-          id: *name
-      positive: {type: [string, number, boolean], description: "The label of a clone, a logged method or a buggy file."}
-      language: {enum: [java, cpp], default: java}
-      seed: *seed
-      split_by: {enum: [pair, function], default: function, description: For clones without a split of their own.}
-  code_jam:
-    task: authorship
-    required: [folder]
-    properties:
-      folder: {<<: *source, description: "Holds <user>_<round>_<submission>_<problem>.java."}
-      <<: *authors
-  code_jam_tables:
-    task: authorship
-    required: [folder]
-    properties:
-      folder: {<<: *source, description: "Holds gcj<year>.csv, with `username`, `task`, `full_path` and `flines`."}
-      <<: *authors
   bigclonebench:
-    task: clones
-    metric: type_weighted_f1
-    required: [pairs, functions]
-    properties:
-      <<: *pairs
-      functions: {<<: *source, description: "Holds <id>.java, each a function inside a wrapper class; or a .tsv of id and code."}
-      more_functions: {<<: *source, description: A zip of text in which FUNCTION_ID lines separate functions.}
-  ojclone:
-    task: clones
-    required: [pairs]
-    oneOf: [required: [folder], required: [programs]]
-    dependentRequired: {folder: [blocks]}
-    properties:
-      <<: *pairs
-      programs: {<<: *source, description: "ASTNN's programs.pkl."}
-      folder: {<<: *source, description: "Holds a folder for each class, named 1, 2 and so on."}
-      blocks: {type: array, items: {type: integer}, minItems: 1, description: The first id of each class.}
+    $ref: '#/$defs/BigCloneBench'
   class_folders:
-    task: classification
-    required: [folder]
-    properties:
-      folder: {<<: *source, description: Holds a folder of programs for each class.}
-      seed: *seed
-      language: *language
-  logged_methods:
-    task: logging
-    required: [project]
-    properties:
-      project: *source
-      seed: *seed
-      min_lines: {<<: *count, default: 8, description: That hold a token once logging is removed.}
-  promise:
-    task: defects
-    required: [train_labels, train_code, test_labels, test_code]
-    properties:
-      train_labels: *source
-      train_code: {<<: *source, description: A folder or an archive.}
-      test_labels: *source
-      test_code: *source
-  method_names:
-    task: naming
-    required: [project]
-    properties:
-      project: *source
-      seed: *seed
-      methods: {type: integer, minimum: 0, default: 0, description: Whole files are drawn until there are so many. 0 is all.}
+    $ref: '#/$defs/ClassFolders'
+  code_jam:
+    $ref: '#/$defs/CodeJam'
+  code_jam_tables:
+    $ref: '#/$defs/CodeJamTables'
   codeattention:
-    task: naming
-    required: [folder, name]
+    $ref: '#/$defs/CodeAttention'
+  deepcom:
+    $ref: '#/$defs/DeepCom'
+  examples:
+    $ref: '#/$defs/Examples'
+  javadoc:
+    $ref: '#/$defs/Javadoc'
+  logged_methods:
+    $ref: '#/$defs/LoggedMethods'
+  method_names:
+    $ref: '#/$defs/MethodNames'
+  ojclone:
+    $ref: '#/$defs/OJClone'
+  promise:
+    $ref: '#/$defs/Promise'
+$defs:
+  BigCloneBench:
+    additionalProperties: false
+    description: ASTNN's sample of BigCloneBench. In its pairs, the label 0 is a non-clone, and 1 to 5 are the clone types.
     properties:
-      folder: {<<: *source, description: "Holds <name>_train_methodnaming.json and <name>_test_methodnaming.json."}
-      name: {type: string, pattern: "^[A-Za-z0-9_.-]+$"}
-      seed: *seed
+      pairs:
+        description: 'ASTNN''s pickled table of the pairs: two ids and a label.'
+        title: Pairs
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      split_by:
+        default: pair
+        description: What is dealt out to the splits. `function` keeps each function in one split, and drops the pairs across
+          two.
+        enum:
+        - pair
+        - function
+        title: Split By
+        type: string
+      functions:
+        description: Holds `<id>.java`, each a function inside a wrapper class. It may also be a `.tsv` file of ids and code.
+        title: Functions
+        type: string
+      more_functions:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A zip of text in which `FUNCTION_ID` lines separate functions. It supplies those that `functions` lacks.
+        title: More Functions
+    required:
+    - pairs
+    - functions
+    title: BigCloneBench
+    type: object
+  ClassFolders:
+    additionalProperties: false
+    description: A folder of programs for each class, as POJ-104 has. Exact copies within a class are dropped.
+    properties:
+      folder:
+        description: Holds a folder of programs for each class.
+        title: Folder
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      language:
+        default: cpp
+        description: The language of the programs. C is read as `cpp`.
+        enum:
+        - cpp
+        - java
+        title: Language
+        type: string
+    required:
+    - folder
+    title: ClassFolders
+    type: object
+  CodeAttention:
+    additionalProperties: false
+    description: 'One project of Allamanis et al.''s (2016) own dataset: a JSON array of methods to train on, and one to test
+      on.'
+    properties:
+      folder:
+        description: Holds `<name>_train_methodnaming.json` and `<name>_test_methodnaming.json`.
+        title: Folder
+        type: string
+      name:
+        description: The project, as the names of its two files have it.
+        pattern: ^[A-Za-z0-9_.-]+$
+        title: Name
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+    required:
+    - folder
+    - name
+    title: CodeAttention
+    type: object
+  CodeJam:
+    additionalProperties: false
+    description: Google Code Jam submissions, one to a file. An author's last submission to each problem is kept.
+    properties:
+      folder:
+        description: Holds `<user>_<round>_<submission>_<problem>.java`. Sub-folders are left out.
+        title: Folder
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      authors:
+        default: 250
+        description: The number of authors to draw.
+        minimum: 2
+        title: Authors
+        type: integer
+      programs:
+        default: 9
+        description: The number of programs to draw for each author. One of them is for testing.
+        minimum: 2
+        title: Programs
+        type: integer
+      validation:
+        default: false
+        description: Whether one of each author's training programs is held out for validation.
+        title: Validation
+        type: boolean
+    required:
+    - folder
+    title: CodeJam
+    type: object
+  CodeJamTables:
+    additionalProperties: false
+    description: 'Google Code Jam as Petrik and Chuda (2021) collected it: a table for each year, with a row for each file.
+
+
+      One Java file is kept for each author and problem: the longest of the last solution. Solutions to a problem''s small
+
+      and large inputs are often one program, which could otherwise be both trained and tested on.'
+    properties:
+      folder:
+        description: Holds `gcj<year>.csv`, with the columns `username`, `task`, `full_path` and `flines`.
+        title: Folder
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      authors:
+        default: 250
+        description: The number of authors to draw.
+        minimum: 2
+        title: Authors
+        type: integer
+      programs:
+        default: 9
+        description: The number of programs to draw for each author. One of them is for testing.
+        minimum: 2
+        title: Programs
+        type: integer
+      validation:
+        default: false
+        description: Whether one of each author's training programs is held out for validation.
+        title: Validation
+        type: boolean
+    required:
+    - folder
+    title: CodeJamTables
+    type: object
+  Columns:
+    additionalProperties: false
+    description: Your name for each column of a table, where it is not the same. Case does not matter.
+    properties:
+      code:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of the program.
+        title: Code
+      other_code:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of a clone pair's second program.
+        title: Other Code
+      label:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of the label, or of the comment.
+        title: Label
+      split:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column that says train, validation or test. Without one, a split is drawn.
+        title: Split
+      group:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of a group, such as a file or a project, whose examples a drawn split keeps together.
+        title: Group
+      id:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of each example's own name. Without one, the examples are numbered.
+        title: Id
+    title: Columns
+    type: object
+  DeepCom:
+    additionalProperties: false
+    description: Java methods and their comments, in DeepCom's JSON Lines files (Hu et al. 2018).
+    properties:
+      folder:
+        description: Holds JSON Lines files with `code` and `nl`.
+        title: Folder
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      duplicates:
+        default: keep
+        description: Whether a method with the same tokens as an earlier one is kept.
+        enum:
+        - keep
+        - drop
+        title: Duplicates
+        type: string
+      split:
+        default: random
+        description: '`files` takes the split from train.json, valid.json and test.json. `random` pools all files, and draws
+          one.'
+        enum:
+        - random
+        - files
+        title: Split
+        type: string
+      held_out:
+        default: 0
+        description: The number of pairs that are drawn for validation, and for testing. 0 keeps them all.
+        minimum: 0
+        title: Held Out
+        type: integer
+    required:
+    - folder
+    title: DeepCom
+    type: object
+  Examples:
+    additionalProperties: false
+    description: 'Your own examples: a table with named columns, or a folder for each label.'
+    properties:
+      task:
+        description: 'The task that the examples are for: any but `naming`. The labels of a task of your own are read as text.'
+        title: Task
+        type: string
+      path:
+        description: A CSV, TSV, JSON Lines or Parquet file, or a folder with a folder for each label.
+        title: Path
+        type: string
+      columns:
+        $ref: '#/$defs/Columns'
+        default:
+          code: null
+          other_code: null
+          label: null
+          split: null
+          group: null
+          id: null
+        description: Your name for each column, where it is not the same.
+      positive:
+        anyOf:
+        - type: string
+        - type: boolean
+        - type: integer
+        - type: number
+        - type: 'null'
+        default: null
+        description: The label of a clone, a logged method or a buggy file, if the labels are not counts, true/false or yes/no.
+        title: Positive
+      language:
+        default: java
+        description: The language of the code. C is read as `cpp`.
+        enum:
+        - java
+        - cpp
+        title: Language
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      split_by:
+        default: function
+        description: What is dealt out to the splits, for clones that have no split of their own.
+        enum:
+        - pair
+        - function
+        title: Split By
+        type: string
+    required:
+    - task
+    - path
+    title: Examples
+    type: object
+  Javadoc:
+    additionalProperties: false
+    description: A Java project's methods, each with the first sentence of its Javadoc. They are split by file.
+    properties:
+      project:
+        description: The project's source, as a folder or an archive. Its tests and generated stubs are left out.
+        title: Project
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      duplicates:
+        default: drop
+        description: Whether a method with the same tokens as an earlier one is kept.
+        enum:
+        - keep
+        - drop
+        title: Duplicates
+        type: string
+    required:
+    - project
+    title: Javadoc
+    type: object
+  LoggedMethods:
+    additionalProperties: false
+    description: A Java project's methods, labelled by whether they log, with the logging removed (Li et al. 2018).
+    properties:
+      project:
+        description: The project's source, as a folder or an archive. Its tests and generated stubs are left out.
+        title: Project
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      min_lines:
+        default: 8
+        description: A method is kept if this many of its lines hold a token once its logging is removed.
+        minimum: 1
+        title: Min Lines
+        type: integer
+    required:
+    - project
+    title: LoggedMethods
+    type: object
+  MethodNames:
+    additionalProperties: false
+    description: The bodies of a Java project's methods, each with its name, after Allamanis et al. (2016).
+    properties:
+      project:
+        description: The project's source, as a folder or an archive.
+        title: Project
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      methods:
+        default: 0
+        description: Whole files are drawn until there are this many methods. 0 takes every file.
+        minimum: 0
+        title: Methods
+        type: integer
+    required:
+    - project
+    title: MethodNames
+    type: object
+  OJClone:
+    additionalProperties: false
+    description: 'ASTNN''s OJClone pairs, over its own `programs` or laid over those of POJ-104 in `folder`.
+
+
+      In the second case the pairs'' ids fall in blocks, one for each class. Within its block, an id stands for one of the
+
+      class''s programs, in the order of their names.'
+    properties:
+      pairs:
+        description: 'ASTNN''s pickled table of the pairs: two ids and a label.'
+        title: Pairs
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      split_by:
+        default: pair
+        description: What is dealt out to the splits. `function` keeps each function in one split, and drops the pairs across
+          two.
+        enum:
+        - pair
+        - function
+        title: Split By
+        type: string
+      programs:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: ASTNN's programs.pkl.
+        title: Programs
+      folder:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Holds a folder of programs for each class, named 1, 2 and so on.
+        title: Folder
+      blocks:
+        anyOf:
+        - items:
+            type: integer
+          minItems: 1
+          type: array
+        - type: 'null'
+        default: null
+        description: The first id of each class. `folder` needs it.
+        title: Blocks
+    required:
+    - pairs
+    title: OJClone
+    type: object
+  Promise:
+    additionalProperties: false
+    description: 'PROMISE''s defect labels, matched to the source of two releases: one to train on, and the next to test on.'
+    properties:
+      train_labels:
+        description: The earlier release's table, with each class's `name`, its number of defects in `bug`, and its code metrics.
+        title: Train Labels
+        type: string
+      train_code:
+        description: The earlier release's source, as a folder or an archive.
+        title: Train Code
+        type: string
+      test_labels:
+        description: The later release's table.
+        title: Test Labels
+        type: string
+      test_code:
+        description: The later release's source.
+        title: Test Code
+        type: string
+    required:
+    - train_labels
+    - train_code
+    - test_labels
+    - test_code
+    title: Promise
+    type: object

@@ -10,10 +10,6 @@ import pandas as pd
 
 from codevecs.ragged import Ragged
 
-# Every vocabulary starts with these symbols, so their ids are the same in every dataset.
-SPECIALS = ("<pad>", "<unk>", "<s>", "</s>")
-PAD, UNKNOWN, START, STOP = range(len(SPECIALS))
-
 
 @dataclass(frozen=True)
 class Encoded:

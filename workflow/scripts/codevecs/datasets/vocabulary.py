@@ -9,8 +9,8 @@ import pandas as pd
 from pydantic import Field
 
 from codevecs.config.settings import Count, Limit
-from codevecs.datasets.encoded import SPECIALS, UNKNOWN
 from codevecs.ragged import Ragged, offsets_of
+from codevecs.symbols import SPECIALS, UNKNOWN
 
 # The settings of a vocabulary, which several views have.
 MinCount = Annotated[Count, Field(description="A token that training has fewer times is left out of the vocabulary.")]

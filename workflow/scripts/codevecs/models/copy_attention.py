@@ -17,8 +17,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.datasets.encoded import PAD, START, STOP, UNKNOWN
 from codevecs.ragged import Ragged, offsets_of, ranges
+from codevecs.symbols import PAD, START, STOP, UNKNOWN
 from codevecs.training.batches import Array
 from codevecs.training.convolution import convolve
 from codevecs.training.devices import padded_size

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from codevecs.datasets.encoded import PAD, START, STOP
 from codevecs.models.copy_attention import Attention, BodyBatch, CopyAttention, NameDecoder
 from codevecs.ragged import Ragged, ranges
+from codevecs.symbols import PAD, START, STOP
 from codevecs.training.batches import Array, send
 
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.datasets.encoded import PAD, START, STOP, UNKNOWN
 from codevecs.ragged import Ragged
+from codevecs.symbols import PAD, START, STOP, UNKNOWN
 from codevecs.training import devices
 from codevecs.training.batches import Array, send
 from codevecs.training.devices import padded_size, round_up

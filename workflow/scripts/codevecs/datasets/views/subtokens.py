@@ -6,10 +6,11 @@ import numpy as np
 
 from codevecs.config.settings import Limit
 from codevecs.datasets.dataset import Dataset, in_training
-from codevecs.datasets.encoded import SPECIALS, Encoded
+from codevecs.datasets.encoded import Encoded
 from codevecs.datasets.view import View
 from codevecs.datasets.vocabulary import MinCount, marker, number_symbols
 from codevecs.languages.tree import Tree
+from codevecs.symbols import SPECIALS
 
 
 class Subtokens(View):

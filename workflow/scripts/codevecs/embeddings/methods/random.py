@@ -10,6 +10,7 @@ class Random(Method):
     pretrained = False
 
     dim: Count = 128
+    """The width of a vector."""
 
     def build(self, inputs: Inputs) -> Embedding:
         raise TypeError("Random vectors have no stored table, because each run draws its own.")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from torch import Tensor, nn
 
-from codevecs.datasets.encoded import PAD
+from codevecs.symbols import PAD
 from codevecs.tasks.task import Outcome, Trial
 from codevecs.training import loop
 from codevecs.training.backend import Backend

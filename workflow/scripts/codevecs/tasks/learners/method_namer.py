@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from torch import Tensor
 
-from codevecs.datasets.encoded import START, STOP, Encoded
+from codevecs.datasets.encoded import Encoded
 from codevecs.models.copy_attention import CopyAttention, NamingBatch
 from codevecs.models.name_search import search
+from codevecs.symbols import START, STOP
 from codevecs.tasks.learners.learner import Learner, join_words
 from codevecs.tasks.task import Trial
 from codevecs.training.backend import Backend
