@@ -10,13 +10,14 @@ from scipy import stats
 from sklearn import metrics
 
 from codevecs.analysis.bootstrap import Bootstrap, interval
-from codevecs.papers.ding2022.published import published_scores
-from codevecs.analysis.ranks import against, blocks, friedman, signed_rank
+from codevecs.analysis.ranks import against, friedman, signed_rank
 from codevecs.metrics.metric import METRICS
-from studies import results_of
+from codevecs.papers.ding2022.evidence import ranked_blocks
+from codevecs.papers.ding2022.published import published_scores
+from made_up import results_of
 
 PAPER = published_scores().drop(columns="structexvec_notext")
-BLOCKS = blocks(PAPER, results_of(PAPER).task_of)
+BLOCKS = ranked_blocks(PAPER, results_of(PAPER).task_of)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -25,10 +26,11 @@ def test_class_metrics_equal_scikit_learns(seed):
     types, guesses = rng.integers(6, size=200), rng.integers(2, size=200)
     frame = pd.DataFrame({"label": np.minimum(types, 1), "prediction": guesses, "clone_type": types})
     for name in ("accuracy", "balanced_accuracy", "f1"):
-        assert METRICS[name](frame) == pytest.approx(100 * getattr(metrics, f"{name}_score")(frame["label"], guesses))
+        expected = 100 * getattr(metrics, f"{name}_score")(frame["label"], guesses)
+        assert METRICS.create(name).score(frame) == pytest.approx(expected)
     parts = [frame[frame["clone_type"].isin([0, kind])] for kind in range(1, 6)]
     by_type = [metrics.f1_score(part["label"], part["prediction"]) for part in parts]
-    assert METRICS["type_weighted_f1"](frame) == pytest.approx(np.dot(by_type, [0.5, 0.1, 0.2, 1, 98.2]))
+    assert METRICS.create("type_weighted_f1").score(frame) == pytest.approx(np.dot(by_type, [0.5, 0.1, 0.2, 1, 98.2]))
 
 
 sentences = st.lists(st.sampled_from("abc"), max_size=8).map(" ".join)
@@ -38,7 +40,7 @@ sentences = st.lists(st.sampled_from("abc"), max_size=8).map(" ".join)
 def test_bleu_equals_sacrebleus(pairs):
     frame = pd.DataFrame(pairs, columns=["prediction", "label"])
     expected = sacrebleu.corpus_bleu(list(frame["prediction"]), [list(frame["label"])], tokenize="none").score
-    assert METRICS["bleu"](frame) == pytest.approx(expected)
+    assert METRICS.create("bleu").score(frame) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -69,16 +71,18 @@ WILCOXON = """
 
 def test_wilcoxon_and_holm_on_the_published_cells():
     tests = [against(block, "none") for block in BLOCKS.values()]
-    lines = [
-        "|".join(f"{one[name].record} {one[name].p:.2g} {one[name].holm:.2g}" for one in tests) for name in tests[0]
-    ]
+
+    def written(test):
+        return f"{test.wins_ties_losses} {test.p:.2g} {test.holm_p:.2g}"
+
+    lines = ["|".join(written(block[name]) for block in tests) for name in tests[0]]
     assert lines == WILCOXON.strip().split("\n")
 
 
 @given(st.lists(st.sampled_from([-3, -2, -1, 1, 2, 3]), min_size=2, max_size=7))
 def test_wilcoxon_with_ties_equals_the_permutation_test(differences):
     expected = stats.wilcoxon(differences, method=stats.PermutationMethod()).pvalue
-    assert signed_rank(np.array(differences))[0] == pytest.approx(expected)
+    assert signed_rank(np.array(differences)).p == pytest.approx(expected)
 
 
 def units(rng, design):
@@ -101,7 +105,7 @@ def test_intervals_cover_at_their_rate(design, metric, resamples):
     for trial in range(trials):
         frame, effect = units(rng, design)
         frame["label"], luck = rng.integers(2, size=len(frame)), rng.random(len(frame))
-        bootstrap = Bootstrap(frame, METRICS[metric], resamples, seed=trial)
+        bootstrap = Bootstrap(frame, METRICS.create(metric), resamples, seed=trial)
         better, worse = (
             bootstrap.scores([frame.assign(prediction=frame["label"] ^ (luck > chance))])
             for chance in (0.7 + effect, 0.6)
@@ -114,13 +118,13 @@ def test_intervals_cover_at_their_rate(design, metric, resamples):
 
 def test_two_differing_pairs_are_no_evidence():
     frame = pd.DataFrame({"group": range(80), "other_group": range(80, 160), "label": 1})
-    bootstrap = Bootstrap(frame, METRICS["accuracy"], 1000)
+    bootstrap = Bootstrap(frame, METRICS.create("accuracy"), 1000)
     better, worse = (bootstrap.scores([frame.assign(prediction=frame.index >= wrong)]) for wrong in (0, 2))
     assert interval(better - worse)[:2] == (2.5, 0)
 
 
 def test_a_test_set_of_few_files_gets_no_interval():
     frame = pd.DataFrame({"group": np.arange(90) % 9, "label": 1})
-    bootstrap = Bootstrap(frame, METRICS["accuracy"], 100)
+    bootstrap = Bootstrap(frame, METRICS.create("accuracy"), 100)
     better, worse = (bootstrap.scores([frame.assign(prediction=guess)]) for guess in (1, 0))
     np.testing.assert_array_equal(interval(better - worse), [100, np.nan, np.nan])

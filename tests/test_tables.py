@@ -13,19 +13,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from codevecs.papers.ding2022.published import published, published_scores
-from codevecs.papers.ding2022.findings import table5
-from codevecs.papers.ding2022.tables import best_marks, table3, table4
+from codevecs.analysis.formats import to_csv, to_latex, to_markdown
 from codevecs.analysis.ranks import task_means
-from codevecs.analysis.table import Figure, Table, figure, text, to_csv, to_latex, to_markdown
-from studies import results_of
+from codevecs.analysis.table import Number, Table, best_marks, number, text
+from codevecs.papers.ding2022.findings import table5
+from codevecs.papers.ding2022.published import published, published_scores
+from codevecs.papers.ding2022.tables import table3, table4
+from made_up import results_of
 
 PAPER = published_scores()
 AWKWARD = ["<b>bold</b>", "a|b", "_x_ y_z", "=SUM(A1)", "50% & $5 #1", "[x](y) *z*", "back\\slash ^~{", "None", "-1"]
 
 
-def figures(table, label):
-    return [[text(cell) for cell in row[3:]] for row in table.rows if row[2] == label]
+def numbers(table, label):
+    return [[text(entry) for entry in row[3:]] for row in table.rows if row[2] == label]
 
 
 def test_task_means_of_the_published_cells():
@@ -44,10 +45,10 @@ def test_task_means_of_the_published_cells():
 
 def test_summary_rows_of_the_published_cells():
     table = table3(results_of(PAPER))
-    assert figures(table, "Best (%)") == [["4.5", "9.1", "4.5", "9.1", "18.2", "18.2", "18.2", "27.3"]]
+    assert numbers(table, "Best (%)") == [["4.5", "9.1", "4.5", "9.1", "18.2", "18.2", "18.2", "27.3"]]
     # The paper prints 9.7 for GloVe, and 20.0 for CodeBERT and CuBERT.
-    assert figures(table, "Best, weighted (%)") == [["3.3", "9.7", "8.3", "9.7", "27.8", "9.4", "22.8", "25.6"]]
-    assert figures(table, "Avg.")[0] == ["88.9", "90.3", "87.6", "85.9", "91.6", "90.9", "89.7", "87.6"]
+    assert numbers(table, "Best, weighted (%)") == [["3.3", "9.7", "8.3", "9.7", "27.8", "9.4", "22.8", "25.6"]]
+    assert numbers(table, "Avg.")[0] == ["88.9", "90.3", "87.6", "85.9", "91.6", "90.9", "89.7", "87.6"]
     rows = list(csv.DictReader(io.StringIO(to_csv(table))))
     assert [row["Dataset"] for row in rows[21:]] == ["Xalan 2.4->2.5", *["Avg."] * 3, "Best (%)", "Best, weighted (%)"]
     assert rows[2]["bold"] == "Word2vec; GloVe; fastText"
@@ -58,11 +59,11 @@ def test_scores_that_print_alike_are_tied():
 
 
 def test_what_was_not_run_says_so_and_wins_nothing():
-    assert {row[-1] for row in table4(results_of(PAPER)).rows} == {Figure("not run")}
+    assert {row[-1] for row in table4(results_of(PAPER)).rows} == {Number("not run")}
     table = table3(results_of(PAPER.drop(columns="cubert", index="gcj")))
-    assert figures(table, "Google Code Jam") == [["not run"] * 8]
-    assert figures(table, "Best (%)")[0][0] == "9.5"  # Airavata and now Hadoop, of 21
-    assert figures(table, "Best (%)")[0][-1] == "not run"
+    assert numbers(table, "Google Code Jam") == [["not run"] * 8]
+    assert numbers(table, "Best (%)")[0][0] == "9.5"  # Airavata and now Hadoop, of 21
+    assert numbers(table, "Best (%)")[0][-1] == "not run"
 
 
 def test_the_paper_agrees_with_itself_and_not_with_its_mirror():
@@ -93,10 +94,10 @@ def test_verdicts_follow_the_scores(tmp_path, shift, expected):
 
 
 def awkward(names):
-    return Table(names[0], ["Name", "Score"], [[name, figure(-1.25, bold=True)] for name in names], names)
+    return Table(names[0], ["Name", "Score"], [[name, number(-1.25, bold=True)] for name in names], names)
 
 
-class Cells(HTMLParser):
+class PageText(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.texts, self.tags = [], set()
@@ -114,7 +115,7 @@ class Cells(HTMLParser):
     st.lists(st.sampled_from(AWKWARD) | st.text("a_*|\\<>&`[]()#-~!;", min_size=1, max_size=6), min_size=1, max_size=4)
 )
 def test_names_stay_text_in_markdown(names):
-    page = Cells(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(to_markdown(awkward(names))))
+    page = PageText(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(to_markdown(awkward(names))))
     assert page.texts == [names[0], "Name", "Score", *(part for name in names for part in (name, "-1.3")), *names]
 
 

@@ -1,1 +1,1 @@
-"""From result files to tables."""
+"""Scores, intervals, tables and figures from a study's stored results. Nothing here is particular to one paper."""

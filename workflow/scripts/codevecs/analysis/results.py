@@ -1,91 +1,127 @@
-"""A study's result files, read as they are needed."""
+"""The part of a study's folder that one table, figure or report may read. Each file is read when it is first needed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from codevecs.study import schema
-from codevecs.planning.study import Row, Study
-from codevecs.results.records import read_record
+from codevecs.analysis.stored import ScoredRun, embedding_record, predictions_path, score_run
+from codevecs.errors import InputError
+from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 
+# The column of random vectors, against which gains are measured.
 BASELINE = "none"
-CONTROL_TITLES = {
-    "control_trivial": "Trivial",
-    "control_tfidf": "TF-IDF",
-    "control_ids": "Ids only",
-    "control_empty_blocks": "Empty blocks",
-    "control_metrics": "PROMISE metrics",
-}
+# The columns that `Results.records` has even when it is empty.
+RUN_COLUMNS = ["task", "dataset", "variant", "embedding", "seed", "metric", "score", "n_test"]
+_TEXT_COLUMNS = ["dataset", "variant", "embedding", "baseline", "token", "neighbours"]
 
 
-def task_title(task: str) -> str:
-    return schema.kinds("tasks")[task]["title"]
-
-
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Results:
-    study: Study
-    files: Mapping[str, Any]  # a job's inputs, by name
+    folder: Path
+    manifest: Manifest
+    # The runs that may be read. Those of the manifest's `gaps` are left out even if they are listed.
+    runs: Sequence[RunEntry]
+    # Where the other files that may be read are, by their names in a study's folder, such as `intervals.csv`.
+    files: Mapping[str, Path] = field(default_factory=dict)
+    # The runs that have been scored so far, by path. Results that share this score each run only once.
+    scored: dict[str, ScoredRun] = field(default_factory=dict)
 
     @cached_property
-    def cells(self) -> pd.DataFrame:
-        """Each cell's record, and the path of its `predictions`."""
-        records = [read_record(path) for path in self.files["cells"]]
-        frame = pd.DataFrame(records) if records else pd.DataFrame(columns=["dataset", "variant", "embedding", "score"])
-        return frame.assign(predictions=list(self.files["predictions"]))
+    def records_of_all_protocols(self) -> pd.DataFrame:
+        """A row for each run, with its names, its score, the path of its `predictions` and the rest of its record."""
+        gaps = set(self.manifest.gaps)
+        records = [self._record(run) for run in self.runs if run.cell not in gaps]
+        if not records:
+            return pd.DataFrame(columns=[*RUN_COLUMNS, "protocol", "predictions"]).astype({"score": float})
+        return pd.DataFrame(records)
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        """The rows of `records_of_all_protocols` that tables and figures show."""
+        records = self.records_of_all_protocols
+        return records[records["protocol"] == ORIGINAL]
+
+    def _record(self, run: RunEntry) -> dict[str, Any]:
+        if run.path not in self.scored:
+            self.scored[run.path] = score_run(self.folder, self.manifest, run)
+        scored = self.scored[run.path]
+        row = self.manifest.rows[run.row]
+        # Studies share runs, so the names in a record may be another study's. The manifest's replace them.
+        return scored.record | {
+            "task": row.task,
+            "dataset": row.dataset,
+            "variant": row.variant,
+            "protocol": row.protocol,
+            "embedding": run.embedding,
+            "seed": run.seed,
+            "metric": row.metric,
+            "score": scored.score,
+            "n_test": scored.n_test,
+            "predictions": predictions_path(self.folder, run),
+        }
+
+    def records_of(self, row: RowEntry) -> pd.DataFrame:
+        return self.records[(self.records["dataset"] == row.dataset) & (self.records["variant"] == row.variant)]
 
     @cached_property
     def embeddings(self) -> dict[str, dict[str, Any]]:
-        return {Path(path).stem: read_record(path) for path in self.files["embeddings"]}
+        """The record of each embedding that the study stores."""
+        return {name: embedding_record(self.folder, self.manifest, name) for name in self.manifest.embeddings}
 
-    def csv(self, name: str) -> pd.DataFrame:
-        # Names such as "None" or "1.5" stay text.
-        names = dict.fromkeys(["dataset", "variant", "embedding", "baseline", "token", "neighbours"], str)
-        frame = pd.read_csv(self.files[name], dtype=names, keep_default_na=False, na_values=[""])
-        return frame.fillna({key: "" for key in names if key in frame})
+    def csv(self, name: str) -> pd.DataFrame | None:
+        """One of `files`, or None if it may not be read or was never made."""
+        path = self.files.get(name)
+        if path is None or not path.is_file():
+            return None
+        return read_csv(path)
 
     @property
-    def rows(self) -> list[Row]:
-        """Those of Table 3."""
-        return [row for row in self.study.rows.values() if not row.variant]
+    def rows(self) -> list[RowEntry]:
+        """A row for each dataset, under the study's own settings."""
+        return [row for row in self.manifest.rows.values() if not row.variant]
 
     @property
     def task_of(self) -> pd.Series:
-        return pd.Series({row.dataset: row.task for row in self.rows})
+        """The task of each dataset."""
+        return pd.Series({row.dataset: row.task for row in self.rows}, dtype=str)
 
     def columns(self, table: int) -> list[str]:
-        return [name for name, column in self.study.columns.items() if table in column.tables]
+        """The columns that the config puts in the table of that number, whether or not they ran."""
+        return [name for name, column in self.manifest.columns.items() if table in column.tables]
+
+    def that_ran(self, embeddings: Sequence[str]) -> list[str]:
+        ran = set(self.records["embedding"])
+        return [name for name in embeddings if name in ran]
 
     @property
     def pretrained(self) -> list[str]:
-        """The columns of Table 3 that ran, less those that carry no meaning."""
-        columns, ran = self.study.columns, set(self.cells["embedding"])
-        return [name for name in self.columns(3) if name in ran and columns[name].method not in ("random", "shuffled")]
+        """The columns of the main table that ran, less those whose vectors carry no meaning."""
+        return [name for name in self.that_ran(self.columns(3)) if self.manifest.columns[name].pretrained]
 
     def title(self, embedding: str) -> str:
-        return CONTROL_TITLES.get(embedding) or self.study.columns[embedding].title
+        """The title of a column or a control."""
+        if embedding in self.manifest.columns:
+            return self.manifest.columns[embedding].title
+        return self.manifest.controls.get(embedding, embedding)
 
-    def matrix(self, columns: list[str], variant: str = "") -> pd.DataFrame:
-        """The mean score over seeds, with a row for each dataset. NaN where a cell was not run."""
-        means = self.cells[self.cells["variant"] == variant].groupby(["dataset", "embedding"])["score"].mean()
-        return means.unstack().reindex(index=self.task_of.index, columns=columns).astype(float)
+    def titles(self, embeddings: Sequence[str]) -> list[str]:
+        return [self.title(name) for name in embeddings]
 
-    @cached_property
-    def intervals(self) -> pd.DataFrame:
-        """intervals.csv needs every cell, so a job that has only some computes those of its own."""
-        from codevecs.analysis.intervals import intervals
+    def matrix(self, embeddings: Sequence[str], variant: str = "") -> pd.DataFrame:
+        """The mean score over the seeds: (datasets, embeddings). It is NaN where a cell was not run."""
+        records = self.records[self.records["variant"] == variant]
+        means = records.groupby(["dataset", "embedding"])["score"].mean()
+        return means.unstack().reindex(index=self.task_of.index, columns=embeddings).astype(float)
 
-        return self.csv("intervals") if "intervals" in self.files else intervals(self)
 
-    def gains(self, baseline: str = BASELINE) -> pd.DataFrame:
-        """The intervals of Table 3's rows against one baseline, by dataset and embedding."""
-        chosen = self.intervals[(self.intervals["variant"] == "") & (self.intervals["baseline"] == baseline)]
-        return chosen.set_index(["dataset", "embedding"])
-
-    def pretrained_gains(self) -> pd.DataFrame:
-        gains = self.gains()
-        return gains[gains.index.isin(self.pretrained, level="embedding")]
+def read_csv(path: Path) -> pd.DataFrame:
+    """One of a study's CSV files. Names such as "None" or "1.5" stay text."""
+    try:
+        frame = pd.read_csv(path, dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+    except ValueError as error:
+        raise InputError(f"{path} is damaged: it cannot be read as CSV. Delete it, or run its study again.") from error
+    return frame.fillna({name: "" for name in _TEXT_COLUMNS if name in frame})

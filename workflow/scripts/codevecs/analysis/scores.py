@@ -1,37 +1,43 @@
-"""scores.csv: a row for each cell."""
+"""The columns of scores.csv that stand beside each run's score."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
-from sklearn.metrics import matthews_corrcoef, roc_auc_score
 
-from codevecs.analysis.results import Results
-
-_MAIN = ["task", "dataset", "variant", "embedding", "seed", "metric", "score", "n_test"]
+from codevecs.analysis.results import RUN_COLUMNS
+from codevecs.metrics.metric import METRICS
 
 
-def two_class_scores(path: str, metric: str) -> dict[str, float]:
-    """AUC and MCC, times 100. Unlike F1, neither rewards calling everything positive."""
-    if metric in ("accuracy", "bleu"):
+def score_table(records: pd.DataFrame, facts: Sequence[str]) -> pd.DataFrame:
+    """A row for each run: its names and score, these facts of its record, and its embedding's coverage."""
+    return pd.concat([records.reindex(columns=[*RUN_COLUMNS, *facts]), coverage(records)], axis=1)
+
+
+def coverage(records: pd.DataFrame) -> pd.DataFrame:
+    """The percentage of each run's token types, and of their occurrences, that its embedding has a vector for."""
+    stored = records.reindex(columns=["coverage"])["coverage"]
+    # Random vectors and controls have no coverage.
+    shares = [one if isinstance(one, dict) else {} for one in stored]
+    return 100 * pd.DataFrame(shares, records.index, ["types", "occurrences"], dtype=float).add_prefix("coverage_")
+
+
+def with_auc_and_mcc(records: pd.DataFrame) -> pd.DataFrame:
+    """Add `auc` and `mcc`, times 100, to the runs with two classes. Unlike F1, neither rewards a constant answer."""
+    found = [_auc_and_mcc(path, metric) for path, metric in zip(records["predictions"], records["metric"], strict=True)]
+    both = pd.DataFrame(found, records.index, ["auc", "mcc"], dtype=float)
+    return records.assign(auc=both["auc"], mcc=both["mcc"])
+
+
+def _auc_and_mcc(path: Path, metric: str) -> dict[str, float]:
+    # Importing scikit-learn takes a second, which most tables need not pay.
+    from sklearn.metrics import matthews_corrcoef, roc_auc_score
+
+    if not METRICS.find(metric).binary:
         return {}
-    frame = pd.read_parquet(path)
-    if frame["label"].nunique() < 2:
+    predictions = pd.read_parquet(path)
+    labels = predictions["label"]
+    if labels.nunique() < 2:
         return {}
-    auc = roc_auc_score(frame["label"], frame.get("probability", frame["prediction"]))
-    return {"auc": 100 * auc, "mcc": 100 * matthews_corrcoef(frame["label"], frame["prediction"])}
-
-
-def scores(results: Results) -> pd.DataFrame:
-    cells = results.cells
-    if results.study.is_naming:
-        return pd.concat(
-            [cells.reindex(columns=[*_MAIN, "test_loss", "commonest_name_f1", "mean_norm"]), coverage(cells)], axis=1
-        )
-    extra = pd.DataFrame(map(two_class_scores, cells["predictions"], cells["metric"]), columns=["auc", "mcc"])
-    return pd.concat(
-        [cells[_MAIN], extra, cells.reindex(columns=["sentence_bleu", "mean_norm"]), coverage(cells)], axis=1
-    )
-
-
-def coverage(cells: pd.DataFrame) -> pd.DataFrame:
-    """The percentage of each cell's token types, and of their occurrences, that its embedding has."""
-    found = [one if isinstance(one, dict) else {} for one in cells.reindex(columns=["coverage"])["coverage"]]
-    return 100 * pd.DataFrame(found, cells.index, ["types", "occurrences"]).add_prefix("coverage_")
+    auc = roc_auc_score(labels, predictions.get("probability", predictions["prediction"]))
+    return {"auc": 100 * auc, "mcc": 100 * matthews_corrcoef(labels, predictions["prediction"])}

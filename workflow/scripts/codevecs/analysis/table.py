@@ -1,129 +1,83 @@
-"""The one table model, and its Markdown, CSV and LaTeX."""
+"""The one model of a table. `formats.py` writes it as Markdown, CSV and LaTeX, and `page.py` as HTML."""
 
-import csv
-import io
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 
-from codevecs.io.spreadsheet import as_text
+import pandas as pd
 
 NOT_RUN = "not run"
-_PROSE = 40  # characters; a column with longer cells wraps
+# A column with an entry of more characters than this is prose, and wraps.
+_PROSE_LENGTH = 40
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A number that the product formatted. Every other cell is text, whatever it looks like."""
+class Number:
+    """An entry that this package formatted from numbers. Every other entry is text, whatever it looks like."""
 
     text: str
     bold: bool = False
 
 
-Cell = str | Figure
-
-
-def rounded(value: float) -> float:
-    """Half up at one decimal, as a reader would do it, and not by the binary neighbour of a tie."""
-    return float(Decimal(f"{value:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP)) + 0.0
-
-
-def figure(value: float, bold: bool = False, missing: str = NOT_RUN, sign: str = "") -> Figure:
-    return Figure(missing) if math.isnan(value) else Figure(f"{rounded(value):{sign}.1f}", bold)
+Entry = str | Number
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Entry]]
     notes: Sequence[str] = ()
-    summaries: frozenset[int] = field(default_factory=frozenset)  # the rows that sum up others
+    # The positions of the rows that sum up other rows.
+    summary_rows: frozenset[int] = frozenset()
 
     def is_numeric(self, column: int) -> bool:
-        return any(isinstance(row[column], Figure) for row in self.rows)
+        return any(isinstance(row[column], Number) for row in self.rows)
 
     def is_prose(self, column: int) -> bool:
-        return any(len(text(row[column])) > _PROSE for n, row in enumerate(self.rows) if n not in self.summaries)
+        entries = [row[column] for position, row in enumerate(self.rows) if position not in self.summary_rows]
+        return any(len(text(entry)) > _PROSE_LENGTH for entry in entries)
 
     def with_notes(self, notes: Sequence[str]) -> "Table":
         return replace(self, notes=[*self.notes, *notes])
 
-
-def text(cell: Cell) -> str:
-    return cell.text if isinstance(cell, Figure) else " ".join(cell.split())
-
-
-def is_bold(cell: Cell) -> bool:
-    return isinstance(cell, Figure) and cell.bold
+    def with_summary_rows(self, rows: Sequence[Sequence[Entry]]) -> "Table":
+        positions = range(len(self.rows), len(self.rows) + len(rows))
+        return replace(self, rows=[*self.rows, *rows], summary_rows=self.summary_rows.union(positions))
 
 
-def _markdown(cell: Cell) -> str:
-    if isinstance(cell, Figure):
-        return f"**{cell.text}**" if cell.bold else cell.text
-    # An underscore within a word and a `>` after other text are plain already.
-    return re.sub(r"[\\`*\[\]<|&~$#]|^[-+>]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text(cell))
+def text(entry: Entry) -> str:
+    """An entry on one line."""
+    return entry.text if isinstance(entry, Number) else " ".join(entry.split())
 
 
-def to_markdown(table: Table) -> str:
-    rule = ["--:" if table.is_numeric(column) else "---" for column in range(len(table.header))]
-    lines = [map(_markdown, table.header), rule, *(map(_markdown, row) for row in table.rows)]
-    grid = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    return f"**{_markdown(table.title)}**\n\n{grid}\n" + "".join(f"- {_markdown(note)}\n" for note in table.notes)
+def is_bold(entry: Entry) -> bool:
+    return isinstance(entry, Number) and entry.bold
 
 
-def _csv(cell: Cell) -> str:
-    content = text(cell)
-    is_number = isinstance(cell, Figure) and re.fullmatch(r"[-+]?[\d.]+", content)
-    return content if is_number else as_text(content)
+def rounded(value: float) -> float:
+    """Round half up at one decimal, as a reader would, and not by which binary neighbour of a tie the float is."""
+    # Adding zero turns -0.0 into 0.0.
+    return float(Decimal(f"{value:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP)) + 0.0
 
 
-def to_csv(table: Table) -> str:
-    """Summary rows come last. `bold` names a row's bold columns, and the first row's `notes` has the notes."""
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*map(_csv, table.header), "bold", "notes"])
-    for place, number in enumerate(sorted(range(len(table.rows)), key=table.summaries.__contains__)):
-        row = table.rows[number]
-        bold = "; ".join(name for name, cell in zip(table.header, row, strict=True) if is_bold(cell))
-        writer.writerow(map(_csv, [*row, bold, "" if place else " ".join(table.notes)]))
-    return out.getvalue()
+def number(value: float, bold: bool = False, missing: str = NOT_RUN) -> Number:
+    """A value at one decimal. NaN is written as `missing`."""
+    return Number(missing) if math.isnan(value) else Number(f"{rounded(value):.1f}", bold)
 
 
-_LATEX = str.maketrans(
-    {letter: "\\" + letter for letter in "&%$#_{}"}
-    | {letter: "{" + letter + "}" for letter in "[]*"}  # after \\, these would be read as its arguments
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-)
+def signed(value: float, missing: str = NOT_RUN) -> Number:
+    """A difference at one decimal, with its sign."""
+    return Number(missing) if math.isnan(value) else Number(f"{rounded(value):+.1f}")
 
 
-def _latex(cell: Cell) -> str:
-    escaped = text(cell).translate(_LATEX)
-    return rf"\textbf{{{escaped}}}" if is_bold(cell) else escaped
+def best_marks(matrix: pd.DataFrame) -> pd.DataFrame:
+    """Whether each score is the best of its row. Scores that print the same are tied, and each of them is best."""
+    printed = matrix.map(rounded, na_action="ignore").astype(float)
+    return printed.eq(printed.max(axis=1), axis=0)
 
 
-def to_latex(table: Table) -> str:
-    r"""A float to `\input`. It needs only graphicx."""
-    shape = "".join(
-        "r" if table.is_numeric(column) else "p{6cm}" if table.is_prose(column) else "l"
-        for column in range(len(table.header))
-    )
-    header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [table.header, *table.rows])
-    lines = [
-        r"\begin{table*}",
-        rf"\caption{{{_latex(re.sub(r'^Table [0-9]+[.] ', '', table.title))}}}",
-        r"\centering\small",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{shape}}}",
-        *(r"\hline", header, r"\hline", *rows, r"\hline"),
-        r"\end{tabular}}",
-        rf"\par\smallskip\raggedright\scriptsize {' '.join(map(_latex, table.notes))}\par",
-        r"\end{table*}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-FORMATS = {"md": to_markdown, "csv": to_csv, "tex": to_latex}
+def with_best_in_bold(scores: pd.Series) -> list[Number]:
+    is_best = best_marks(scores.to_frame().T).iloc[0]
+    return [number(score, bold) for score, bold in zip(scores, is_best, strict=True)]

@@ -2,116 +2,146 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
-from codevecs.analysis.evidence import describe, side
+from codevecs.analysis.gains import as_intervals, describe, gains_over, pretrained_gains
 from codevecs.analysis.intervals import MEAN
-from codevecs.analysis.ranks import Comparison, against, blocks, compare
+from codevecs.analysis.ranks import Wilcoxon, against, wilcoxon_tests
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import NOT_RUN, Table
-from codevecs.study import schema
+from codevecs.papers.ding2022.evidence import ALL_DATASETS, dataset_blocks
+from codevecs.papers.ding2022.runs import AUTHORSHIP, CODE_METRICS, DEFECTS, STRUCTEXVEC, TEXT_STAGE, TFIDF
+from codevecs.results.manifest import ORIGINAL
 
-SMALL = 1.0  # points
-Evidence = tuple[list[str], str]  # sentences with this run's figures, and the verdict
+# A gain of fewer points than this is negligible.
+SMALL = 1.0
 
 
-def verdict(sides: Iterable[int]) -> str:
+class Support(NamedTuple):
+    """What this run says about a finding."""
+
+    sentences: list[str]
+    verdict: str
+
+
+def _verdict(sides: Iterable[int]) -> str:
+    """Each side is 1 for a significant result in the finding's favour, -1 for one against it, and otherwise 0."""
     found = set(sides)
-    outcomes = {(True, False): "holds", (False, True): "contradicted", (True, True): "mixed"}
-    return outcomes.get((1 in found, -1 in found), "inconclusive") if found else NOT_RUN
+    if not found:
+        return NOT_RUN
+    if 1 in found:
+        return "mixed" if -1 in found else "holds"
+    return "contradicted" if -1 in found else "inconclusive"
 
 
-def _sentences(tests: Mapping[str, Comparison]) -> list[str]:
-    return [f"{name}: {test.mean:+.1f} ({test.record}, p {test.holm:.2g})." for name, test in tests.items()]
+def _sentences(tests: Mapping[str, Wilcoxon]) -> list[str]:
+    return [
+        f"{label}: {test.mean_difference:+.1f} ({test.wins_ties_losses}, p {test.holm_p:.2g})."
+        for label, test in tests.items()
+    ]
 
 
-def _embeddings_help(results: Results) -> Evidence:
+def _support_of(differences: Mapping[str, pd.Series]) -> Support:
+    """Test a family of differences across datasets, each of which the finding expects to be positive."""
+    tests = wilcoxon_tests(differences)
+    return Support(_sentences(tests), _verdict(test.side for test in tests.values()))
+
+
+def _embeddings_help(results: Results) -> Support:
     sentences = []
     sides: list[int] = []
-    for label, block in list(blocks(results.matrix([BASELINE, *results.pretrained]), results.task_of).items())[:3]:
-        if tests := against(block, BASELINE):
-            ahead, behind = ([results.title(name) for name in tests if tests[name].side == one] for one in (1, -1))
-            sentences.append(
-                f"{label}: {', '.join(ahead) or 'nothing'} did significantly better than random vectors"
-                + (f", and {', '.join(behind)} worse." if behind else ".")
-            )
-            sides = sides or [test.side for test in tests.values()]
-    cells = results.pretrained_gains()
-    if len(cells):
-        above, below = (cells["low"] > 0).sum(), (cells["high"] < 0).sum()
-        sentences.append(f"Of {len(cells)} cells, {above} have an interval above zero and {below} below.")
-    return sentences, verdict(sides)
+    matrix = results.matrix([BASELINE, *results.pretrained])
+    for label, block in dataset_blocks(matrix, results.task_of).items():
+        tests = against(block, BASELINE)
+        if not tests:
+            continue
+        sentences.append(f"{label}: {_winners_and_losers(results, tests)}.")
+        if label == ALL_DATASETS:
+            sides = [test.side for test in tests.values()]
+    gains = pretrained_gains(results)
+    if len(gains):
+        above = (gains["low"] > 0).sum()
+        below = (gains["high"] < 0).sum()
+        sentences.append(f"Of {len(gains)} cells, {above} have an interval above zero and {below} below.")
+    return Support(sentences, _verdict(sides))
 
 
-def _baselines_lose(results: Results) -> Evidence:
-    sentences, sides = [], []
-    for (dataset, name), gain in results.gains("control_tfidf").iterrows():
-        if name == MEAN and results.task_of[dataset] == "authorship":
-            sentences.append(f"Authorship, against TF-IDF: {describe(gain)}.")
-            sides.append(side(gain))
-    simple = ["control_tfidf", "control_metrics"]
-    matrix = results.matrix([*simple, *results.pretrained])[results.task_of == "defects"]
+def _winners_and_losers(results: Results, tests: Mapping[str, Wilcoxon]) -> str:
+    better = ", ".join(results.title(name) for name, test in tests.items() if test.side > 0)
+    worse = ", ".join(results.title(name) for name, test in tests.items() if test.side < 0)
+    clause = f"{better or 'nothing'} did significantly better than random vectors"
+    return f"{clause}, and {worse} worse" if worse else clause
+
+
+def _baselines_lose(results: Results) -> Support:
+    sentences = []
+    sides = []
+    # Authorship has too few datasets for a test across them, so each is judged by its own interval.
+    for (dataset, embedding), interval in as_intervals(gains_over(results, TFIDF)).items():
+        if embedding == MEAN and results.task_of[dataset] == AUTHORSHIP:
+            sentences.append(f"Authorship, against TF-IDF: {describe(interval)}.")
+            sides.append(interval.side)
+    baselines = [TFIDF, CODE_METRICS]
+    matrix = results.matrix([*baselines, *results.pretrained])[results.task_of == DEFECTS]
     mean = matrix[results.pretrained].mean(axis=1)
-    tests = compare({f"Defects, against {results.title(name)}": mean - matrix[name] for name in simple})
-    return sentences + _sentences(tests), verdict([*sides, *(test.side for test in tests.values())])
+    tests = wilcoxon_tests({f"Defects, against {results.title(name)}": mean - matrix[name] for name in baselines})
+    sides += [test.side for test in tests.values()]
+    return Support(sentences + _sentences(tests), _verdict(sides))
 
 
-def _gains_are_small(results: Results) -> Evidence:
-    cells = results.pretrained_gains()
-    if cells.empty:
-        return [], NOT_RUN
-    by_dataset = cells.groupby("dataset", sort=False)[["low", "high"]].max()
-    small = [results.study.rows[name].title for name in by_dataset.index[by_dataset["high"] < SMALL]]
-    large = int((by_dataset["low"] > SMALL).sum())
+def _gains_are_small(results: Results) -> Support:
+    gains = pretrained_gains(results)
+    if gains.empty:
+        return Support([], NOT_RUN)
+    highest = gains.groupby("dataset", sort=False)[["low", "high"]].max()
+    small = [results.manifest.rows[dataset].title for dataset in highest.index[highest["high"] < SMALL]]
+    large_count = int((highest["low"] > SMALL).sum())
+    named = f" ({', '.join(small)})" if small else ""
     sentences = [
-        f"Every interval ends below +{SMALL:g} on {len(small)} of {len(by_dataset)} datasets"
-        + (f" ({', '.join(small)})." if small else "."),
-        f"Some interval starts above +{SMALL:g} on {large}.",
+        f"Every interval ends below +{SMALL:g} on {len(small)} of {len(highest)} datasets{named}.",
+        f"Some interval starts above +{SMALL:g} on {large_count}.",
     ]
-    return sentences, verdict([1 if small else -1 if large == len(by_dataset) else 0])
+    if small:
+        return Support(sentences, "holds")
+    return Support(sentences, "contradicted" if large_count == len(highest) else "inconclusive")
 
 
-def _mean_is_best(results: Results) -> Evidence:
-    family = {}
+def _mean_is_best(results: Results) -> Support:
+    rows = results.manifest.rows
     # One row stands for each variant, since the matrices below have all of its datasets.
-    for row in {row.variant: row for row in results.study.rows.values()}.values():
-        base = results.study.rows[row.dataset]
-        if results.study.changes(row) == ["composition"]:
+    variants = {row.variant: row for row in rows.values() if row.protocol == ORIGINAL}
+    differences = {}
+    for variant, row in variants.items():
+        if row.changes == ["composition"]:
             names = [name for name in row.embeddings if name != BASELINE]
-            label = f"{base.settings['composition']} against {row.settings['composition']}"
-            family[label.capitalize()] = (results.matrix(names) - results.matrix(names, row.variant)).mean(axis=1)
-    tests = compare(family)
-    return _sentences(tests), verdict(test.side for test in tests.values())
+            label = f"{rows[row.dataset].settings['composition']} against {row.settings['composition']}"
+            differences[label.capitalize()] = (results.matrix(names) - results.matrix(names, variant)).mean(axis=1)
+    return _support_of(differences)
 
 
-def _context(results: Results, name: str) -> str:
-    column = results.study.columns[name]
-    if "start_from" in column.settings:
-        return _context(results, column.settings["start_from"])
-    return schema.kinds("methods")[column.method].get("context", "")
+def _structure_helps(results: Results) -> Support:
+    def mean_score(context: str) -> pd.Series:
+        names = [name for name in results.pretrained if results.manifest.columns[name].context == context]
+        return results.matrix(names).mean(axis=1)
 
-
-def _structure_helps(results: Results) -> Evidence:
-    def mean(context: str) -> pd.Series:
-        return results.matrix([name for name in results.pretrained if _context(results, name) == context]).mean(axis=1)
-
-    ablation = results.matrix(["structexvec", "structexvec_nostruct"])
-    tests = compare(
+    ablation = results.matrix([STRUCTEXVEC, TEXT_STAGE])
+    return _support_of(
         {
-            "Structural against text-only embeddings": mean("structure") - mean("text"),
-            "StrucTexVec against its text stage alone": ablation["structexvec"] - ablation["structexvec_nostruct"],
+            "Structural against text-only embeddings": mean_score("structure") - mean_score("text"),
+            "StrucTexVec against its text stage alone": ablation[STRUCTEXVEC] - ablation[TEXT_STAGE],
         }
     )
-    return _sentences(tests), verdict(test.side for test in tests.values())
 
 
 @dataclass(frozen=True)
 class Finding:
     claim: str
+    # What Kang et al. (2019) found, and what Ding et al. (2022) did.
     kang: str
     ding: str
-    test: Callable[[Results], Evidence]
+    test: Callable[[Results], Support]
 
 
 FINDINGS = (
@@ -151,8 +181,8 @@ FINDINGS = (
 def table5(results: Results) -> Table:
     rows = []
     for finding in FINDINGS:
-        sentences, outcome = finding.test(results)
-        rows.append([finding.claim, finding.kang, finding.ding, " ".join(sentences), outcome])
+        support = finding.test(results)
+        rows.append([finding.claim, finding.kang, finding.ding, " ".join(support.sentences), support.verdict])
     notes = [
         "A finding holds if some comparison is significant in its favour and none against it. It is contradicted in "
         "the opposite case, mixed if there are both, and inconclusive if there are neither.",

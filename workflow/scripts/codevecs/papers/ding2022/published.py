@@ -2,42 +2,62 @@
 
 import pandas as pd
 
-from codevecs.analysis.caveats import task_departures
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, Cell, Figure, Table, figure
-from codevecs.io.home import HOME
+from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed
+from codevecs.papers.ding2022 import PUBLISHED
+from codevecs.results.manifest import Manifest, RowEntry
+
+OTHER_SETTINGS = "Other settings for "
 
 
 def published_scores() -> pd.DataFrame:
-    return pd.read_csv(HOME / "config" / "published" / "ding-2022.csv", index_col="dataset")
-
-
-def rank_agreement(ours: pd.Series, theirs: pd.Series) -> Figure:
-    """Spearman's correlation over the columns that both have."""
-    both = pd.concat([ours, theirs], axis=1).dropna()
-    enough = len(both) > 2 and both.nunique().min() > 1
-    return Figure(f"{both.corr(method='spearman').iloc[0, 1]:.2f}" if enough else "")
+    """The paper's scores: (datasets, embeddings)."""
+    return pd.read_csv(PUBLISHED, index_col="dataset")
 
 
 def published(results: Results) -> Table:
-    theirs, notes = published_scores(), results.study.notes
-    columns = [name for name in theirs if name in set(results.cells["embedding"])]
+    theirs = published_scores()
+    columns = results.that_ran(list(theirs))
     ours = results.matrix(columns)
+    rows: list[list[Entry]] = []
+    footnotes: dict[str, int] = {}  # The number of each caveat, in the order of first use.
+    for row in results.rows:
+        if row.dataset not in theirs.index:
+            continue
+        marks = [footnotes.setdefault(caveat, len(footnotes) + 1) for caveat in _caveats(results.manifest, row)]
+        comparable = f"no ({', '.join(map(str, marks))})" if marks else "yes"
+        our_scores = ours.loc[row.dataset]
+        their_scores = theirs.loc[row.dataset, columns]
+        agreement = _rank_agreement(our_scores, their_scores)
+        rows.append([row.title, comparable, agreement, *map(_side_by_side, our_scores, their_scores)])
+    notes = [
+        "Each cell is ours / Ding et al.'s (the difference). Rank agreement is Spearman's correlation along the row.",
+        *(f"({mark}) {caveat}" for caveat, mark in footnotes.items()),
+    ]
+    header = ["Dataset", "Comparable", "Rank agreement", *results.titles(columns)]
+    return Table("Against the paper", header, rows, notes)
 
-    def cell(our: float, their: float) -> Figure:
-        texts = figure(our).text, figure(their).text, figure(our - their, sign="+").text
-        return Figure(NOT_RUN if pd.isna(our) else "{} / {} ({})".format(*texts))
 
-    rows: list[list[Cell]] = []
-    numbers: dict[str, str] = {}
-    for row in (row for row in results.rows if row.dataset in theirs.index):
-        pair = ours.loc[row.dataset], theirs.loc[row.dataset, columns]
-        caveats = [notes[key] for key in dict.fromkeys(("study", row.task, row.dataset)) if key in notes]
-        if changed := task_departures(row):
-            caveats.append(f"Other settings for {row.task}: {', '.join(one.split()[0] for one in changed)}.")
-        marks = [numbers.setdefault(caveat, str(len(numbers) + 1)) for caveat in caveats]
-        comparable = f"no ({', '.join(marks)})" if marks else "yes"
-        rows.append([row.title, comparable, rank_agreement(*pair), *map(cell, *pair)])
-    header = ["Dataset", "Comparable", "Rank agreement", *map(results.title, columns)]
-    note = "Each cell is ours / Ding et al.'s (the difference). Rank agreement is Spearman's correlation along the row."
-    return Table("Against the paper", header, rows, [note, *(f"({mark}) {text}" for text, mark in numbers.items())])
+def _caveats(manifest: Manifest, row: RowEntry) -> list[str]:
+    """The reasons why a row cannot be compared with the paper's."""
+    # A dataset may be named after its task, and its note then counts once.
+    subjects = dict.fromkeys(["study", row.task, row.dataset])
+    caveats = [manifest.notes[subject] for subject in subjects if subject in manifest.notes]
+    if row.departures:
+        settings = [departure.split()[0] for departure in row.departures]
+        caveats.append(f"{OTHER_SETTINGS}{row.task}: {', '.join(settings)}.")
+    return caveats
+
+
+def _rank_agreement(ours: pd.Series, theirs: pd.Series) -> Number:
+    """Spearman's correlation over the columns that both have. It needs three, which must not all be tied."""
+    both = pd.concat([ours, theirs], axis=1).dropna()
+    if len(both) < 3 or both.nunique().min() < 2:
+        return Number("")
+    return Number(f"{both.corr(method='spearman').iloc[0, 1]:.2f}")
+
+
+def _side_by_side(ours: float, theirs: float) -> Number:
+    if pd.isna(ours):
+        return Number(NOT_RUN)
+    return Number(f"{number(ours).text} / {number(theirs).text} ({signed(ours - theirs).text})")

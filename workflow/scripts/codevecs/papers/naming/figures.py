@@ -1,54 +1,66 @@
 """Figures 1 and 2 of the paper on method naming. Each function gives None if the study has nothing to draw in it."""
 
+import math
+from itertools import cycle
+
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from codevecs.analysis import transfer
-from codevecs.analysis.figures import legend, panels
+from codevecs.analysis.figures import add_legend, cycle_colour, panels
 from codevecs.analysis.results import Results
+from codevecs.papers.naming import transfer
 
 _MARKERS = "osD^vP*X<>"
 
 
-def _colour(results: Results, name: str) -> str:
-    return "black" if name == transfer.baseline(results) else f"C{list(results.study.columns).index(name) - 1 + 10}"
+def _colour(results: Results, embedding: str) -> str:
+    if embedding == transfer.baseline(results):
+        return "black"
+    return cycle_colour(list(results.manifest.columns).index(embedding))
 
 
 def figure1(results: Results) -> Figure | None:
-    """Each line is the mean of the seeds, and its band their range."""
-    curves, projects, lines = transfer.validation_curves(results), results.cells["dataset"].unique(), {}
-    if not curves:
+    """The validation loss on each project. Each line is the mean of the seeds, and its band is their range."""
+    if results.records.empty:
         return None
-    figure, boxes = panels(len(projects), 1.9)
-    for axes, project in zip(boxes, projects, strict=False):
-        for name, runs in ((name, runs) for (own, name), runs in curves.items() if own == project):
-            epochs, colour = runs.index + 1, _colour(results, name)
-            (lines[results.title(name)],) = axes.plot(epochs, runs.mean(axis=1), color=colour, linewidth=1)
-            axes.fill_between(epochs, runs.min(axis=1), runs.max(axis=1), color=colour, alpha=0.15, linewidth=0)
-        axes.set(title=results.study.rows[project].title, xlabel="Epoch", ylabel="Validation loss")
+    by_project = results.records.groupby("dataset", sort=False)
+    figure, all_axes = panels(by_project.ngroups, 1.9)
+    keys = {}
+    for axes, (project, records) in zip(all_axes, by_project, strict=True):
+        for name, runs in records.groupby("embedding", sort=False):
+            losses = transfer.validation_curves(runs)
+            epochs = losses.index + 1
+            colour = _colour(results, name)
+            keys[results.title(name)] = axes.plot(epochs, losses.mean(axis=1), color=colour, linewidth=1)[0]
+            axes.fill_between(epochs, losses.min(axis=1), losses.max(axis=1), color=colour, alpha=0.15, linewidth=0)
+        axes.set(title=results.manifest.rows[project].title, xlabel="Epoch", ylabel="Validation loss")
         axes.locator_params(axis="x", integer=True, nbins=4)
-    legend(figure, lines)
+    add_legend(figure, keys)
     return figure
 
 
 def figure2(results: Results) -> Figure | None:
-    found = transfer.measures(results).dropna(subset=["overlap", "improvement"])
-    if found.empty:
+    """Speed-up and improvement against overlap. A point's colour is its embedding, and its shape is its project."""
+    measures = transfer.measures(results).dropna(subset=["overlap", "improvement"])
+    if measures.empty:
         return None
-    figure, boxes = panels(2, 2.8)
-    projects, names = found.index.unique("project"), found.index.unique("embedding")
-    markers = {project: _MARKERS[place % len(_MARKERS)] for place, project in enumerate(projects)}
-    for axes, benefit in zip(boxes, ("speedup", "improvement"), strict=True):
-        for (project, name), one in found.iterrows():
-            axes.scatter(one["overlap"], one[benefit], color=_colour(results, name), marker=markers[project], s=18)
+    markers = dict(zip(measures.index.unique("project"), cycle(_MARKERS)))
+    figure, all_axes = panels(2, 2.8)
+    for axes, benefit in zip(all_axes, ("speedup", "improvement"), strict=True):
+        for (project, name), point in measures.iterrows():
+            axes.scatter(point["overlap"], point[benefit], color=_colour(results, name), marker=markers[project], s=18)
         axes.axhline(1, color="black", linewidth=0.6)
-        r = transfer.correlations(found, benefit).map("{:.2f}".format).replace("nan", "n/a")
-        title = f"r = {r['all']} over all points, {r['within']} within projects"
+        r = transfer.correlations(measures, benefit)
+        title = f"r = {_written(r.overall)} over all points, {_written(r.within_projects)} within projects"
         axes.set(xlabel="Overlap", ylabel=transfer.BENEFITS[benefit], title=title)
-    keys = {results.title(name): Line2D([], [], color=_colour(results, name), linewidth=4) for name in names}
-    keys |= {
-        results.study.rows[one].title: Line2D([], [], color="grey", linewidth=0, marker=markers[one])
-        for one in projects
-    }
-    legend(figure, keys)
+    keys = {}
+    for name in measures.index.unique("embedding"):
+        keys[results.title(name)] = Line2D([], [], color=_colour(results, name), linewidth=4)
+    for project, marker in markers.items():
+        keys[results.manifest.rows[project].title] = Line2D([], [], color="grey", linewidth=0, marker=marker)
+    add_legend(figure, keys)
     return figure
+
+
+def _written(correlation: float) -> str:
+    return "n/a" if math.isnan(correlation) else f"{correlation:.2f}"

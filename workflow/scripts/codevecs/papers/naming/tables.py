@@ -5,13 +5,12 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from codevecs.analysis import transfer
 from codevecs.analysis.bootstrap import interval
-from codevecs.analysis.evidence import INTERVAL_NOTE, describe, side
+from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
 from codevecs.analysis.intervals import resampled_scores
-from codevecs.papers.ding2022.tables import marked
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, Cell, Figure, Table, figure
+from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed, with_best_in_bold
+from codevecs.papers.naming import transfer
 
 NEVER = "never"
 _DEFINITIONS = (
@@ -23,102 +22,122 @@ _DEFINITIONS = (
 _OVERFIT = "The best validation loss over the last, on the mean curve of the seeds. 1 is no over-fitting."
 
 
-def _ratio(value: float, missing: str = NOT_RUN, digits: int = 2) -> Figure:
-    return Figure(missing if np.isnan(value) else f"{value:.{digits}f}")
+def _decimal(value: float, missing: str = NOT_RUN, digits: int = 2) -> Number:
+    return Number(missing if np.isnan(value) else f"{value:.{digits}f}")
 
 
-def _pretrained(results: Results) -> list[str]:
-    return [name for name in results.study.columns if name != transfer.baseline(results)]
+def _besides_baseline(results: Results) -> list[str]:
+    return [name for name in results.manifest.columns if name != transfer.baseline(results)]
 
 
-def _grid(results: Results, names: list[str], cells: Callable[[pd.Series], list[Figure]]) -> list[list[Cell]]:
-    """A row for each project, with `cells` of each embedding's measures."""
-    found = transfer.measures(results)
-    found = found.reindex(pd.MultiIndex.from_product([results.task_of.index, names]))
-    return [
-        [row.title, *(one for name in names for one in cells(found.loc[row.dataset, name]))] for row in results.rows
-    ]
+def _project_rows(
+    results: Results, embeddings: list[str], entries_of: Callable[[pd.Series], list[Number]]
+) -> list[list[Entry]]:
+    """A row for each project. `entries_of` turns the measures of one embedding into its entries."""
+    every_cell = pd.MultiIndex.from_product([results.task_of.index, embeddings])
+    measures = transfer.measures(results).reindex(every_cell)
+    rows = []
+    for project in results.rows:
+        row: list[Entry] = [project.title]
+        for name in embeddings:
+            row += entries_of(measures.loc[project.dataset, name])
+        rows.append(row)
+    return rows
 
 
 def table2(results: Results) -> Table:
-    names, random = list(results.study.columns), transfer.baseline(results)
+    names = list(results.manifest.columns)
     matrix = results.matrix(names)
-    commonest = (
-        results.cells.reindex(columns=["dataset", "commonest_name_f1"]).groupby("dataset")["commonest_name_f1"].mean()
-    )
-    rows: list[list[Cell]] = [
-        [row.title, *marked(matrix.loc[row.dataset]), figure(commonest.get(row.dataset, np.nan))]
+    records = results.records.reindex(columns=["dataset", "commonest_name_f1"])
+    commonest = records.groupby("dataset")["commonest_name_f1"].mean()
+    rows: list[list[Entry]] = [
+        [row.title, *with_best_in_bold(matrix.loc[row.dataset]), number(commonest.get(row.dataset, np.nan))]
         for row in results.rows
     ]
-    rows.append(["Mean", *marked(matrix.dropna(how="all").mean(skipna=False)), figure(commonest.mean())])
-    if random and matrix[random].notna().any():
-        gains = transfer.relative_gains(transfer.measures(results), random).reindex(names)
-        rows.append(["Relative gain (%)", *(figure(gain, missing="", sign="+") for gain in gains), ""])
+    means = matrix.dropna(how="all").mean(skipna=False)
+    summary_rows: list[list[Entry]] = [["Mean", *with_best_in_bold(means), number(commonest.mean())]]
+    random = transfer.baseline(results)
+    if random is not None and matrix[random].notna().any():
+        relative_gains = transfer.relative_gains(transfer.measures(results), random).reindex(names)
+        summary_rows.append(["Relative gain (%)", *(signed(gain, missing="") for gain in relative_gains), ""])
     note = "The mean, over test methods, of the top name's subtoken F1, at the epoch with the best validation loss."
-    header = ["Project", *map(results.title, names), "Commonest name"]
-    return Table("Table 2. Rank-1 F1", header, rows, [note], frozenset(range(len(results.rows), len(rows))))
+    header = ["Project", *results.titles(names), "Commonest name"]
+    return Table("Table 2. Rank-1 F1", header, rows, [note]).with_summary_rows(summary_rows)
 
 
 def table3(results: Results) -> Table:
-    def cells(one: pd.Series) -> list[Figure]:
-        unreached = NOT_RUN if np.isnan(one["improvement"]) else NEVER
-        return [_ratio(one["overlap"]), _ratio(one["speedup"], unreached), _ratio(one["improvement"])]
+    def entries_of(measures: pd.Series) -> list[Number]:
+        was_compared = not np.isnan(measures["improvement"])
+        speedup = _decimal(measures["speedup"], missing=NEVER if was_compared else NOT_RUN)
+        return [_decimal(measures["overlap"]), speedup, _decimal(measures["improvement"])]
 
-    names = _pretrained(results)
-    header = [f"{results.title(name)} {part}" for name in names for part in ("overlap", "speed-up", "improvement")]
-    return Table("Table 3. Against random vectors", ["Project", *header], _grid(results, names, cells), [_DEFINITIONS])
+    names = _besides_baseline(results)
+    header = [f"{title} {part}" for title in results.titles(names) for part in ("overlap", "speed-up", "improvement")]
+    rows = _project_rows(results, names, entries_of)
+    return Table("Table 3. Against random vectors", ["Project", *header], rows, [_DEFINITIONS])
 
 
 def table4(results: Results) -> Table:
-    found, names = transfer.measures(results), _pretrained(results)
-    counts = found.groupby("embedding").count().reindex(names, fill_value=0)
-    rows: list[list[Cell]] = []
-    for name, means in transfer.embedding_means(found).reindex(names).iterrows():
-        reached, compared = counts.loc[name, ["speedup", "improvement"]]
-        speed = _ratio(means["speedup"], NEVER if compared else NOT_RUN), Figure(f"{reached} of {compared}")
-        rows.append([results.title(name), _ratio(means["overlap"]), *speed, _ratio(means["improvement"])])
+    measures = transfer.measures(results)
+    names = _besides_baseline(results)
+    project_counts = measures.groupby("embedding").count().reindex(names, fill_value=0)
+    rows: list[list[Entry]] = []
+    for name, means in transfer.embedding_means(measures).reindex(names).iterrows():
+        reached = project_counts.at[name, "speedup"]
+        compared = project_counts.at[name, "improvement"]
+        rows.append(
+            [
+                results.title(name),
+                _decimal(means["overlap"]),
+                _decimal(means["speedup"], missing=NEVER if compared else NOT_RUN),
+                Number(f"{reached} of {compared}"),
+                _decimal(means["improvement"]),
+            ]
+        )
     note = "Means of Table 3. The speed-up is over the projects that have one, so it flatters an embedding with few."
     header = ["Embedding", "Overlap", "Speed-up", "Projects with a speed-up", "Improvement"]
     return Table("Table 4. Against random vectors, over all projects", header, rows, [note])
 
 
 def table6(results: Results) -> Table:
-    names = list(results.study.columns)
-    rows = _grid(results, names, lambda one: [_ratio(one["overfit"])])
-    return Table("Table 6. Over-fit factor", ["Project", *map(results.title, names)], rows, [_OVERFIT])
+    names = list(results.manifest.columns)
+    rows = _project_rows(results, names, lambda measures: [_decimal(measures["overfit"])])
+    return Table("Table 6. Over-fit factor", ["Project", *results.titles(names)], rows, [_OVERFIT])
+
+
+def _means_of_every_column(results: Results) -> pd.DataFrame:
+    return transfer.embedding_means(transfer.measures(results)).reindex(list(results.manifest.columns))
 
 
 def table7(results: Results) -> Table:
-    means = transfer.embedding_means(transfer.measures(results))["overfit"].reindex(results.study.columns)
-    rows: list[list[Cell]] = [[results.title(name), _ratio(value)] for name, value in means.items()]
+    factors = _means_of_every_column(results)["overfit"]
+    rows: list[list[Entry]] = [[results.title(name), _decimal(factor)] for name, factor in factors.items()]
     return Table("Table 7. Over-fit factor, over all projects", ["Embedding", "Over-fit factor"], rows, [_OVERFIT])
 
 
 def gains(results: Results) -> Table:
-    names, random = _pretrained(results), transfer.baseline(results)
-    rows: list[list[Cell]] = []
+    names = _besides_baseline(results)
+    random = transfer.baseline(results)
+    rows: list[list[Entry]] = []
     for row in results.rows:
-        cells = results.cells[results.cells["dataset"] == row.dataset]
-        scores = resampled_scores(results, row, cells) if random in set(cells["embedding"]) else {}
-        found = {
-            name: pd.Series(interval(one - scores[str(random)]), ["gain", "low", "high"])
-            for name, one in scores.items()
-        }
-        shown = [
-            Figure(describe(found[name]), bool(side(found[name]))) if name in found else Figure(NOT_RUN)
-            for name in names
-        ]
-        rows.append([row.title, *shown])
-    notes = ["Bold intervals exclude zero.", INTERVAL_NOTE]
-    return Table("Gain in F1 over random vectors", ["Project", *map(results.title, names)], rows, notes)
+        records = results.records_of(row)
+        intervals = {}
+        if random is not None and random in set(records["embedding"]):
+            scores = resampled_scores(results, row, records)
+            intervals = {name: interval(scores[name] - scores[random]) for name in scores}
+        rows.append([row.title, *(interval_entry(intervals.get(name)) for name in names)])
+    header = ["Project", *results.titles(names)]
+    return Table("Gain in F1 over random vectors", header, rows, [BOLD_NOTE, INTERVAL_NOTE])
 
 
 def correlations(results: Results) -> Table:
-    rows: list[list[Cell]] = []
-    for source, found in {"This run": transfer.measures(results), "Published": transfer.published_measures()}.items():
+    sources = {"This run": transfer.measures(results), "Published": transfer.published_measures()}
+    rows: list[list[Entry]] = []
+    for source, measures in sources.items():
         for benefit, title in transfer.BENEFITS.items():
-            *values, points = transfer.correlations(found, benefit)
-            rows.append([source, title, *(_ratio(value, "n/a") for value in values), Figure(f"{points:.0f}")])
+            r = transfer.correlations(measures, benefit)
+            entries = [_decimal(value, missing="n/a") for value in (r.overall, r.between_projects, r.within_projects)]
+            rows.append([source, title, *entries, Number(str(r.points))])
     note = (
         "Pearson's r. Within projects, each project's means are subtracted first: only that column says whether an "
         "embedding with more overlap serves the same project better. The published rows are computed from the "
@@ -129,15 +148,15 @@ def correlations(results: Results) -> Table:
 
 
 def stability(results: Results) -> Table:
-    means = transfer.embedding_means(transfer.measures(results)).reindex(results.study.columns)
-    missing = NOT_RUN if len(results.study.seeds) > 1 else "one seed"
-    rows: list[list[Cell]] = [
+    missing = NOT_RUN if len(results.manifest.seeds) > 1 else "one seed"
+    rows: list[list[Entry]] = [
         [
             results.title(name),
-            _ratio(one["f1_sd"], missing),
-            *(_ratio(one[key], missing, 3) for key in ("loss_sd", "curve_sd")),
+            _decimal(means["f1_sd"], missing),
+            _decimal(means["loss_sd"], missing, digits=3),
+            _decimal(means["curve_sd"], missing, digits=3),
         ]
-        for name, one in means.iterrows()
+        for name, means in _means_of_every_column(results).iterrows()
     ]
     note = (
         "Standard deviations across seeds, averaged over the projects and, for the validation loss, over the epochs. "
@@ -147,14 +166,17 @@ def stability(results: Results) -> Table:
 
 
 def language_models(results: Results) -> Table:
-    rows: list[list[Cell]] = [
+    rows: list[list[Entry]] = [
         [
             results.title(name),
-            *(Figure(str(count)) for count in (one["tokens"], one["vocabulary"], len(one["losses"]))),
-            *map(figure, (one["perplexity"], one["unigram_perplexity"])),
+            Number(str(record["tokens"])),
+            Number(str(record["vocabulary"])),
+            Number(str(len(record["losses"]))),
+            number(record["perplexity"]),
+            number(record["unigram_perplexity"]),
         ]
-        for name, one in results.embeddings.items()
-        if "perplexity" in one
+        for name, record in results.embeddings.items()
+        if "unigram_perplexity" in record
     ]
     note = "Perplexity is on the 5% of each corpus that is held out. The count of tokens leaves out WikiText's <unk>."
     header = ["Embedding", "Tokens", "Vocabulary", "Epochs", "Perplexity", "Unigram perplexity"]

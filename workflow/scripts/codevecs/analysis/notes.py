@@ -1,0 +1,58 @@
+"""The notes under every table: what is missing, which study made it, and how that study departs from the paper."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry
+
+GAPS_OPENING = "Partial results. These cells failed or have not finished, and are left out: "
+DEPARTURES_OPENING = "Settings that differ from the default, which follows the paper (in brackets). "
+_MOST_GAPS_NAMED = 20
+
+
+def study_notes(manifest: Manifest) -> list[str]:
+    identity = " ".join([f"Study {manifest.name}, {_seeds(manifest)}.", *manifest.notes.values()])
+    return [note for note in (gap_note(manifest), identity, _departures_note(manifest)) if note]
+
+
+def gap_note(manifest: Manifest) -> str:
+    """The cells that are left out, or "" if the results are whole."""
+    if not manifest.gaps:
+        return ""
+    named = ", ".join(manifest.gaps[:_MOST_GAPS_NAMED])
+    if len(manifest.gaps) > _MOST_GAPS_NAMED:
+        named += f" and {len(manifest.gaps) - _MOST_GAPS_NAMED} more"
+    return f"{GAPS_OPENING}{named}."
+
+
+def _seeds(manifest: Manifest) -> str:
+    """How many seeds a score is the mean of. In a folder that several configs wrote to, cells can differ in this."""
+    runs_per_cell = Counter(run.cell for run in manifest.runs if manifest.rows[run.row].protocol == ORIGINAL)
+    counts = set(runs_per_cell.values()) or {len(manifest.seeds)}
+    if len(counts) > 1:
+        return f"the mean of {min(counts)} to {max(counts)} seeds"
+    return "one seed" if max(counts) <= 1 else f"the mean of {max(counts)} seeds"
+
+
+def _departures_note(manifest: Manifest) -> str:
+    subjects = [("corpus", manifest.corpus_departures)]
+    for name, column in manifest.columns.items():
+        if column.tables and name not in manifest.skip:
+            subjects.append((column.title, column.departures))
+    subjects += _task_departures(manifest)
+    listed = "; ".join(f"{subject}: {', '.join(departures)}" for subject, departures in subjects if departures)
+    return f"{DEPARTURES_OPENING}{listed}." if listed else ""
+
+
+def _task_departures(manifest: Manifest) -> Iterator[tuple[str, list[str]]]:
+    """The departures of each task, or of each of its datasets if those were run with different settings."""
+    rows_by_task: dict[str, list[RowEntry]] = {}
+    for row in manifest.rows.values():
+        if not row.variant:
+            rows_by_task.setdefault(row.task, []).append(row)
+    for task, all_rows in rows_by_task.items():
+        rows = [row for row in all_rows if row.embeddings] or all_rows
+        if all(row.departures == rows[0].departures for row in rows):
+            yield task, rows[0].departures
+        else:
+            yield from ((row.title, row.departures) for row in rows)

@@ -1,0 +1,58 @@
+"""A user's embedding against `none` and against the best built-in column."""
+
+import pandas as pd
+
+from codevecs.analysis.bootstrap import interval
+from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
+from codevecs.analysis.intervals import resampled_scores
+from codevecs.analysis.ranks import wilcoxon_tests
+from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.scores import coverage
+from codevecs.analysis.table import Entry, Table, number
+from codevecs.results.manifest import RowEntry
+
+_VERDICTS = {1: "significantly better", 0: "no significant difference", -1: "significantly worse"}
+
+
+def comparison(results: Results, embedding: str) -> Table:
+    rivals = results.that_ran([BASELINE])
+    best = _best_built_in(results)
+    if best is not None:
+        rivals.append(best)
+    matrix = results.matrix([embedding, *(name for name in rivals if name != embedding)]).dropna(subset=embedding)
+    rows = [
+        _row(results, results.manifest.rows[dataset], embedding, score, rivals)
+        for dataset, score in matrix[embedding].items()
+    ]
+    notes = _verdict_notes(results, matrix, embedding, rivals)
+    if best is not None:
+        notes.append(f"{results.title(best)} is the built-in column with the best mean rank on these test sets.")
+    notes.append(f"Coverage is the share of token occurrences that have a vector. {BOLD_NOTE} {INTERVAL_NOTE}")
+    header = ["Dataset", "Score", "Coverage (%)", *(f"Gain over {title}" for title in results.titles(rivals))]
+    return Table(f"How {results.title(embedding)} compares", header, rows, notes)
+
+
+def _best_built_in(results: Results) -> str | None:
+    """The pre-trained column with the best mean rank, among those that get no comparison of their own."""
+    built_in = [name for name in results.pretrained if not results.manifest.columns[name].compare]
+    if not built_in:
+        return None
+    mean_ranks = results.matrix(built_in).rank(axis=1, ascending=False).mean()
+    return mean_ranks.sort_values(kind="stable").index[0]
+
+
+def _row(results: Results, row: RowEntry, embedding: str, score: float, rivals: list[str]) -> list[Entry]:
+    records = results.records_of(row)
+    scores = resampled_scores(results, row, records[records["embedding"].isin([embedding, *rivals])])
+    intervals = [interval(scores[embedding] - scores[rival]) if rival in scores else None for rival in rivals]
+    covered = coverage(records[records["embedding"] == embedding])["coverage_occurrences"].mean()
+    return [row.title, number(score), number(covered, missing=""), *map(interval_entry, intervals)]
+
+
+def _verdict_notes(results: Results, matrix: pd.DataFrame, embedding: str, rivals: list[str]) -> list[str]:
+    tests = wilcoxon_tests({rival: matrix[embedding] - matrix[rival] for rival in rivals})
+    return [
+        f"Against {results.title(rival)}: {_VERDICTS[test.side]}, {test.mean_difference:+.1f} on average "
+        f"(wins/ties/losses {test.wins_ties_losses}, Holm-corrected Wilcoxon p {test.holm_p:.2g})."
+        for rival, test in tests.items()
+    ]

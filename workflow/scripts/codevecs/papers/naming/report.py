@@ -1,0 +1,39 @@
+"""The body of the report on method naming. It is a page of its own, and a section of its parent study's report."""
+
+import math
+
+from codevecs.analysis.page import Evidence, render_body
+from codevecs.analysis.results import Results
+from codevecs.papers.naming import TEMPLATE, transfer
+
+
+def body(results: Results, evidence: Evidence) -> str:
+    return render_body(TEMPLATE, results.manifest, evidence, answer(results), prefix="naming-")
+
+
+def answer(results: Results) -> list[str]:
+    measures = transfer.measures(results)
+    random = transfer.baseline(results)
+    compared = measures.dropna(subset="improvement")
+    if random is None or compared.empty:
+        return ["No embedding has been compared with random vectors."]
+    improvements = compared["improvement"]
+    gains = transfer.relative_gains(measures, random)
+    speedups = compared["speedup"].dropna()
+    median_speedup = f", with a median speed-up of {speedups.median():.2f}" if len(speedups) else ""
+    random_overfit = transfer.embedding_means(measures).at[random, "overfit"]
+    sentences = [
+        f"In {len(compared)} comparisons with random vectors, an embedding had the lower test loss in "
+        f"{(improvements > 1).sum()}; the mean ratio of the losses is {improvements.mean():.2f}.",
+        f"F1 changed by {gains.min():+.1f}% to {gains.max():+.1f}%, depending on the embedding.",
+        f"The embedding reached the best loss of random vectors in {len(speedups)}{median_speedup}.",
+        f"The over-fit factor is {random_overfit:.2f} for random vectors "
+        f"and {compared['overfit'].mean():.2f} for the rest.",
+    ]
+    r = transfer.correlations(measures, "improvement")
+    if not math.isnan(r.overall) and not math.isnan(r.within_projects):
+        sentences.append(
+            f"Overlap and improvement correlate at {r.overall:.2f} over all points, "
+            f"and at {r.within_projects:.2f} within projects."
+        )
+    return sentences
