@@ -29,7 +29,7 @@ def reconstruct_manifest(folder: Path) -> Manifest:
     comparisons = read_tables(folder / "comparisons")
     notes = read_notes(tables | comparisons)
     controls = _control_titles(runs)
-    is_naming = any(row.task == _NAMING for row in rows.values()) or (folder / "corpora").is_dir()
+    is_naming = _is_naming(folder, rows, tables)
     grids = _naming_grids(tables) if is_naming else _ding_grids(tables, controls)
     settings_table = None if is_naming else tables.get("table2")
 
@@ -64,6 +64,15 @@ def reconstruct_manifest(folder: Path) -> Manifest:
         embeddings={name: None for name in columns if name in embeddings and name not in replaced},
         gaps=gaps,
     )
+
+
+def _is_naming(folder: Path, rows: Mapping[str, RowEntry], tables: Mapping[str, PrintedTable]) -> bool:
+    """Whether the folder is of the paper on method naming. One without runs shows it in other ways."""
+    if rows:
+        return any(row.task == _NAMING for row in rows.values())
+    if "table2" in tables:
+        return tables["table2"].header[0] == "Project"
+    return (folder / "corpora").is_dir()
 
 
 def _embedding_records(folder: Path) -> dict[str, dict[str, Any]]:
