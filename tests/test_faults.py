@@ -12,19 +12,19 @@ import pandas as pd
 import pytest
 
 from codevecs.io.home import HOME
-from studies import codevecs, snakemake, write_config
+from studies import ANT, codevecs, environment, snakemake, write_config
 
 SCORES = "results/faults/scores.csv"
 KEPT = [SCORES, "results/faults/embeddings/word2vec.bin", "results/faults/cells/oj/word2vec/seed1.parquet"]
 
 # Every Python process of a run imports this. At the chosen event it kills them all, or stops its own files growing.
 SABOTAGE = """
-import os, resource, signal, sys
+import os, re, resource, signal, sys
 
 left = [{count}]
 
 def hook(event, arguments):
-    if event == {event!r} and str(arguments[0]).endswith({name!r}):
+    if event == {event!r} and re.search({name!r} + '$', str(arguments[0])):
         left[0] -= 1
         if not left[0] and {kill}:
             os.killpg(0, signal.SIGKILL)
@@ -83,49 +83,55 @@ def test_a_cell_records_what_made_it(undisturbed):
     assert {"python", "torch", "numpy"} <= record["versions"].keys()
 
 
+def sabotaged(undisturbed, tmp_path, stage, fault):
+    """A copy of the folder in which the run's jobs from that stage on were due, and the run met that fault."""
+    folder, (event, name, count, kill) = shutil.copytree(undisturbed, tmp_path / "run"), fault
+    shutil.rmtree(folder / "results/faults")
+    for kind in ("projects", "corpora", "embeddings", "runs")[stage:]:
+        shutil.rmtree(folder / "results/_store" / kind)
+    (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(event=event, name=name, count=count, kill=kill))
+    command = [sys.executable, "-m", "snakemake", SCORES, "--configfile", "study.yaml", "-s", HOME / "Snakefile", "-c1"]
+    env = environment(f"{tmp_path}{os.pathsep}{HOME / 'workflow/scripts'}")
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, start_new_session=True)
+    assert done.returncode == (-signal.SIGKILL if kill else 1), done.stderr
+    assert kill or "error: [Errno 27] File too large" in done.stderr
+    return folder
+
+
 @pytest.mark.parametrize(
     ("stage", "fault", "absent", "resumed"),
     [
         (0, ("open", "links-00000.json", 1, True), "corpus/projects/own*", ""),
-        (
-            1,
-            ("os.rename", "word2vec.partial", 3, True),
-            "embeddings/word2vec.bin",
-            "embeddings/word2vec",
-        ),
-        (2, ("os.rename", "seed1.partial", 6, True), "cells/oj/*/seed1.json", "cells/oj/word2vec/seed1"),
-        (1, ("open", "-word2vec.bin", 1, False), "embeddings/word2vec.bin", "embeddings/word2vec"),
-        (2, ("open", "-seed1.json", 1, False), "cells/oj/*/seed1.parquet", "cells/oj/word2vec/seed1"),
+        (2, ("os.rename", r"embeddings/\w+\.partial", 3, True), "embeddings/word2vec.bin", "embeddings/word2vec"),
+        (3, ("os.rename", r"runs/\w+\.partial", 6, True), "cells/oj/*/seed1.json", "cells/oj/word2vec/seed1"),
+        (2, ("open", r"partial-[\w-]+/vectors.bin", 1, False), "embeddings/word2vec.bin", "embeddings/word2vec"),
+        (3, ("open", "-record.json", 1, False), "cells/oj/*/seed1.parquet", "cells/oj/word2vec/seed1"),
     ],
 )
 def test_a_rerun_after_a_fault(undisturbed, tmp_path, stage, fault, absent, resumed):
-    folder, (event, name, count, kill) = shutil.copytree(undisturbed, tmp_path / "run"), fault
-    (folder / SCORES).unlink()
-    for later in ("corpus", "embeddings", "cells")[stage:]:
-        shutil.rmtree(folder / "results/faults" / later)
-    (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(event=event, name=name, count=count, kill=kill))
-    arguments = [SCORES, "--configfile", "study.yaml", "--workflow-profile", str(HOME / "profiles" / "default")]
-    command = [sys.executable, "-m", "snakemake", *arguments, "-s", HOME / "Snakefile", "-c1"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, start_new_session=True)
-    assert done.returncode == (-signal.SIGKILL if kill else 1), done.stderr
-    assert kill or "error: [Errno 27] File too large" in done.stderr
+    folder = sabotaged(undisturbed, tmp_path, stage, fault)
     assert not list(folder.glob(f"results/faults/{absent}"))
-    if kill:
-        snakemake(folder, *arguments, "--unlock")
-    snakemake(folder, *arguments)
+    snakemake(folder, SCORES, "--configfile", "study.yaml")
     assert_same_results(folder, undisturbed)
     assert not resumed or "Resuming" in (folder / f"results/faults/logs/{resumed}.log").read_text()
+
+
+def test_a_truncated_checkpoint_is_named_and_training_starts_again(undisturbed, tmp_path):
+    folder = sabotaged(undisturbed, tmp_path, 3, ("os.rename", r"runs/\w+\.partial", 6, True))
+    (checkpoint,) = folder.glob("results/_store/runs/*.checkpoint")
+    os.truncate(checkpoint, checkpoint.stat().st_size // 2)
+    snakemake(folder, SCORES, "--configfile", "study.yaml")
+    assert_same_results(folder, undisturbed)
+    assert f"{checkpoint.name} is damaged" in (folder / "results/faults/logs/cells/oj/word2vec/seed1.log").read_text()
 
 
 def test_on_a_cluster_a_failed_cell_costs_no_other_and_leaves_a_marked_gap(sources, tmp_path):
     """The cells are short, so they share one job. The submit command runs it on this machine."""
     (tmp_path / "useless.txt").write_text("unheard 1 2\nunseen 3 4\n")
-    files = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}
     config = study(sources) | {
         "embeddings": {"none": {"method": "random"}, "bad": {"method": "file", "path": "useless.txt"}},
         "controls": {"tfidf": [], "metrics": []},
-        "datasets": {"ant": {"reader": "promise", **{key: f"own/defects/ant-{name}" for key, name in files.items()}}},
+        "datasets": {"ant": ANT},
     }
     arguments = [*write_config(tmp_path, config), "--profile", "cluster-generic", "--latency-wait", "1"]
     submit = "sh -c 'echo {name} {resources.mem_mb} >> submitted; sh $0 >/dev/null 2>&1; echo 1'"

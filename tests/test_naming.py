@@ -1,4 +1,4 @@
-"""The second paper: its data, its guards against leaks, its formulas, and its sample."""
+"""The second paper: its data, its guards against leaks, and its sample."""
 
 import json
 import re
@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from codevecs.analysis import naming_tables, transfer
-from codevecs.analysis.results import Results
-from codevecs.analysis.table import text
-from codevecs.datasets.encode import encode
+from codevecs.datasets.reader import READERS
 from codevecs.datasets.readers import method_names
+from codevecs.datasets.view import encode
+from codevecs.datasets.views.subtokens import Subtokens
 from codevecs.errors import InputError
-from codevecs.planning.loading import load_study
-from codevecs.metrics.metric import name_f1
-from codevecs.planning.plan import Plan
-from codevecs.papers.summaries import NamingSummaries
 from codevecs.languages.corpora import documents, write_corpus
 from codevecs.languages.subtokens import split_name
-from studies import codevecs, write_config
+from codevecs.metrics.name_f1 import name_f1
+from codevecs.papers.naming import PAPER
+from codevecs.planning.config import inherit
+from codevecs.planning.describe import describe
+from codevecs.planning.loading import load_studies
+from studies import codevecs, plan_of, write_config
 
 CODE = """
 abstract class Shape {
@@ -62,10 +62,10 @@ def test_no_methods_name_reaches_its_input():
 
 
 def test_files_stay_on_one_side_and_the_vocabulary_is_the_training_sets(sources):
-    dataset = method_names.read({"project": sources / "naming/north"}, {"seed": 1, "methods": 0})
+    dataset = READERS.create("method_names", {"project": ""}).read({"project": sources / "naming/north"})
     assert dataset.sizes() == {"train": 39 * 5, "validation": 3 * 5, "test": 18 * 5}
     assert dataset.examples.groupby("file")["split"].nunique().max() == 1
-    encoded, _ = encode(dataset, "subtokens", {"max_tokens": 0, "min_count": 5})
+    encoded, _ = encode(dataset, Subtokens(min_count=5))
     training = dataset.examples["split"] == "train"
     counts = (dataset.programs["code"] + " " + dataset.examples["label"])[training].str.split().explode().value_counts()
     words = encoded.vocabulary["token"].to_numpy()
@@ -87,14 +87,6 @@ def test_a_corpus_drops_comments_and_is_filled_without_the_task_projects(tmp_pat
     assert (tmp_path / "out").read_text() == "def f x ( ) : return %string%\ny =\n"
     pd.DataFrame({"text": [" = A Title = \n", ""]}).to_parquet(tmp_path / "wiki.parquet")
     assert write_corpus(documents("text", [tmp_path / "wiki.parquet"]), 10, tmp_path / "out") == 4
-
-
-@pytest.mark.parametrize(
-    ("said", "name", "f1"),
-    [("get name", "get file name", 0.8), ("get <unk>", "get foo", 0.5), ("a b a", "b a", 0.8), ("", "a", 0)],
-)
-def test_f1(said, name, f1):
-    assert name_f1(said, name) == pytest.approx(f1)
 
 
 @pytest.mark.parametrize(
@@ -126,51 +118,12 @@ def test_f1(said, name, f1):
 )
 def test_an_embedding_trained_on_a_task_project_is_refused(config):
     with pytest.raises(InputError, match=r"its corpus holds .* so it cannot be tested on the project"):
-        load_study(config)
-
-
-def test_the_formulas_give_the_published_tables_arithmetic():
-    found, names = transfer.published_measures(), ["c", "java", "python", "english"]
-    means = transfer.embedding_means(found)
-    assert means.loc[names, "overlap"].tolist() == pytest.approx([0.449, 0.521, 0.439, 0.459], abs=6e-4)
-    assert means.loc[names, "speedup"].tolist() == pytest.approx([1.809, 1.949, 1.953, 2.123], abs=6e-4)
-    assert means.loc[names, "improvement"].tolist() == pytest.approx([1.051, 1.050, 1.049, 1.058], abs=6e-4)
-    assert means["overfit"].tolist() == pytest.approx([0.814, 0.943, 0.945, 0.954, 0.947], abs=6e-4)
-    assert means["f1"].tolist() == pytest.approx([44.11, 45.86, 46.18, 45.39, 45.76], abs=6e-3)
-    assert transfer.relative_gains(found, "random")[names].tolist() == pytest.approx([4.4, 5.0, 3.3, 4.1], abs=0.06)
-    parts = [
-        (found, "all", [0.733, 0.734, 0.616]),
-        (found.drop("english", level="embedding"), "all", [0.716, 0.732, 0.611]),
-        (found.drop("gradle", level="project"), "all", [0.494, 0.528, 0.662]),
-        (found, "between", [0.810, 0.791, 0.695]),
-        (found, "within", [0.007, 0.017, -0.130]),
-    ]
-    for part, kind, expected in parts:
-        assert [transfer.correlations(part, name)[kind] for name in transfer.BENEFITS] == pytest.approx(
-            expected, abs=6e-4
-        )
-
-
-def test_the_measures_of_made_up_curves():
-    curves = {"random": [5, 4, 3, 2, 4], "c": [3, 2, 1, 1, 1], "java": [4, 3, 3, 3, 3]}
-    results = Results(load_study({}).naming, {})
-    results.cells = pd.DataFrame(
-        {"dataset": "north", "variant": "", "embedding": name, "score": 50 + shift, "test_loss": min(curve) + shift}
-        | {"coverage": {"types": 0.5}, "history": [{"validation": loss + shift} for loss in curve]}
-        for name, curve in curves.items()
-        for shift in (-0.5, 0.5)
-    )
-    north, south = ([text(cell) for cell in row] for row in naming_tables.table3(results).rows)
-    assert north[:8] == ["North", "0.50", "2.00", "2.00", "0.50", "never", "0.67", "not run"]
-    assert set(south[1:]) == {"not run"}
-    assert [text(cell) for cell in naming_tables.table4(results).rows[1]] == ["Java", "0.50", "never", "0 of 1", "0.67"]
-    assert text(naming_tables.table7(results).rows[0][1]) == "0.50"
-    assert [text(cell) for cell in naming_tables.stability(results).rows[0]] == ["Random", "0.71", "0.707", "0.707"]
+        load_studies(config)
 
 
 def test_the_sample_builds_every_table_and_learns(sample):
     folder = sample / "results/sample/naming"
-    for name in NamingSummaries.TABLES:
+    for name in PAPER.tables:
         table = (folder / f"tables/{name}.md").read_text()
         assert "The data is generated" in table
         assert "not run" not in table
@@ -208,6 +161,16 @@ def test_any_method_is_a_column_here_but_not_on_a_renamed_copy_of_the_project(so
 
 
 def test_the_language_model_is_also_a_column_of_table_3():
-    plan = Plan(load_study({"embeddings": {"lm": {"method": "awd_lstm"}}}))
-    assert plan.embedding("lm").inputs["text"] == "results/sample/corpus/tokens.txt"
-    assert sum(cell.embedding == "lm" for cell in plan.cells()) == 22
+    plan = plan_of({"embeddings": {"lm": {"method": "awd_lstm"}}})
+    assert plan.embedding("lm").recipe.inputs["text"].result.name == "corpus/tokens"
+    assert sum(cell.embedding == "lm" for cell in plan.cells.values()) == 22
+
+
+def test_the_naming_block_is_short_for_an_ordinary_study():
+    config = inherit({})
+    block = config.pop("naming")
+    alone = {key: config[key] for key in ("sources", "corpus", "deterministic")}
+    alone |= {"study": "alone", "paper": "naming", "tasks": {"naming": block.pop("settings")}, **block}
+    nested = describe(plan_of({}, naming=True))
+    assert (nested.name, len(nested.runs)) == ("sample/naming", 20)
+    assert describe(plan_of(alone)).runs == nested.runs

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -10,17 +11,13 @@ import torch
 from gensim.models import KeyedVectors
 from transformers import AutoModel
 
-from codevecs.analysis.report import report
-from codevecs.analysis.results import Results
-from codevecs.planning.loading import load_study
+from codevecs.papers.rebuild import rebuild_report
 from codevecs.runtime.machine import Machine
-from codevecs.planning.plan import Plan
-from codevecs.papers.summaries import Summaries
-from codevecs.protocols.original import run_cell
-from codevecs.training import loop
-from studies import codevecs
+from codevecs.tasks.learners import linear
+from codevecs.training.loop import Trainer
+from studies import codevecs, plan_of
 
-PLAN = Plan(load_study({}))
+PLAN = plan_of({})
 MAIN = [name for name, column in PLAN.study.columns.items() if column.tables]
 
 
@@ -62,48 +59,51 @@ def test_each_control_finds_what_was_planted_for_it(scores):
 
 
 def run_again(folder, dataset, embedding):
-    job = PLAN.cell(dataset, embedding)
-    out = {"record": str(folder / "cell.json"), "predictions": str(folder / "cell.parquet")}
-    run_cell(job.inputs, {**job.params, "embedding": embedding, "seed": 1}, out, Machine("cpu"))
-    return job
+    """The paths of the run's inputs."""
+    (run,) = PLAN.runs(PLAN.cells[f"{dataset}/{embedding}"])
+    run.recipe.compute(folder, Machine("cpu"))
+    return {name: one.path for name, one in run.recipe.inputs.items()}
 
 
 @pytest.mark.parametrize("dataset", ["github", "gcj", "bcb", "oj", "camel"])
 def test_a_cell_starts_from_its_embeddings_rows_and_repeats(scores, tmp_path, monkeypatch, dataset):
-    tables, trainer = [], loop.Trainer
+    tables, start = [], Trainer.__init__
 
-    def spy(model, *arguments):
+    def spy(trainer, model, *arguments):
         tables.extend(part.weight.detach().clone() for part in model.modules() if isinstance(part, torch.nn.Embedding))
-        return trainer(model, *arguments)
+        start(trainer, model, *arguments)
 
-    monkeypatch.setattr(loop, "Trainer", spy)
-    job = run_again(tmp_path, dataset, "glove")
-    vectors = KeyedVectors.load_word2vec_format(job.inputs["vectors"], binary=True)
-    vocabulary = pd.read_parquet(job.inputs["vocabulary"])
+    monkeypatch.setattr(Trainer, "__init__", spy)
+    inputs = run_again(tmp_path, dataset, "glove")
+    vectors = KeyedVectors.load_word2vec_format(inputs["vectors"], binary=True)
+    vocabulary = pd.read_parquet(inputs["vocabulary"])
     known = vocabulary[vocabulary["token"].isin(vectors.index_to_key)]
     assert set(known["side"]) == set(vocabulary["side"])
     np.testing.assert_array_equal(torch.cat(tables)[known.index.to_list()], vectors[known["token"]])
     before = pd.read_parquet(f"results/sample/cells/{dataset}/glove/seed1.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "cell.parquet"), before)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "predictions.parquet"), before)
 
 
 def test_a_defect_cell_is_a_regression_on_its_embeddings_mean_rows(scores, tmp_path, monkeypatch):
-    from codevecs.tasks import defects
+    seen, regression = [], linear.logistic_regression
 
-    seen, regression = [], defects.logistic_regression
-    monkeypatch.setattr(defects, "logistic_regression", lambda *given: seen.append(given) or regression(*given))
-    job = run_again(tmp_path, "ant-1.5-1.6", "glove")
-    trial, features = seen[0][:2]
-    vectors, ids = KeyedVectors.load_word2vec_format(job.inputs["vectors"], binary=True), trial.data.arrays["tokens"][0]
+    def spy(*arguments, **options):
+        seen.append(arguments)
+        return regression(*arguments, **options)
+
+    monkeypatch.setattr(linear, "logistic_regression", spy)
+    inputs = run_again(tmp_path, "ant-1.5-1.6", "glove")
+    trial, features = seen[0]
+    vectors, ids = KeyedVectors.load_word2vec_format(inputs["vectors"], binary=True), trial.data.arrays["tokens"][0]
     tokens = trial.data.vocabulary["token"][ids]
-    rows = [vectors[token] if token in vectors else trial.rows[row] for row, token in tokens.items()]
+    rows = [vectors[token] if token in vectors else trial.vectors[row] for row, token in tokens.items()]
     np.testing.assert_allclose(features[0], np.mean(rows, axis=0), atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["codebert", "cubert"])
 def test_imported_rows_are_the_checkpoints(scores, name):
-    model = AutoModel.from_pretrained(PLAN.embedding(name).params["files"]["folder"])
-    vectors = KeyedVectors.load_word2vec_format(PLAN.embedding_file(name, "bin"), binary=True)
+    model = AutoModel.from_pretrained(PLAN.embedding(name).recipe.inputs["folder"].path)
+    vectors = KeyedVectors.load_word2vec_format(f"results/sample/embeddings/{name}.bin", binary=True)
     np.testing.assert_array_equal(vectors.vectors, model.embeddings.word_embeddings.weight.detach())
 
 
@@ -112,10 +112,14 @@ def test_code2vec_names_held_out_methods(sample):
     assert record["held_out_f1"] > 3 * record["commonest_name_f1"]
 
 
-def test_the_report_is_one_file_in_which_names_stay_text(sample, scores):
-    study = load_study({"embeddings": {"glove": {"title": "<script>a_b|c"}}, "datasets": {"oj": {"title": "=<i>"}}})
-    figures = {name: sample / f"results/sample/figures/{name}.svg" for name in Summaries.FIGURES}
-    page = report(Results(study, Summaries(Plan(study)).report().inputs), figures)
+def test_the_report_is_one_file_in_which_names_stay_text(sample, tmp_path):
+    folder = shutil.copytree(sample / "results/sample", tmp_path / "stored", ignore=shutil.ignore_patterns("naming"))
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["columns"]["glove"]["title"] = "<script>a_b|c"
+    manifest["rows"]["oj"]["title"] = "=<i>"
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    page = rebuild_report(folder, tmp_path / "out").read_text()
+    assert (tmp_path / "out/scores.csv").read_text() == (folder / "scores.csv").read_text()
     assert "&lt;script&gt;a_b|c" in page
     assert "=&lt;i&gt;" in page
     assert not re.search("<script|<i>|<link", page)

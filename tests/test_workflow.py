@@ -1,7 +1,7 @@
 """What runs and what reruns, on a small study and a copy of the workflow that tests may edit."""
 
-import os
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
@@ -9,10 +9,9 @@ from gensim.models import KeyedVectors
 from typer.testing import CliRunner
 
 from codevecs.cli import app
-from codevecs.planning.loading import merge
-from studies import codevecs, copy_project, planned, snakemake, write_config
+from codevecs.planning.config import merge
+from studies import ANT, COMMAND, appended, codevecs, copy_project, environment, planned, snakemake, write_config
 
-RELEASES = {"train_labels": "1.5.csv", "train_code": "1.5.zip", "test_labels": "1.6.csv", "test_code": "1.6.tar.gz"}
 STUDY = {
     "study": "small",
     "seeds": [1, 2],
@@ -24,7 +23,7 @@ STUDY = {
     "controls": {"trivial": [], "tfidf": [], "metrics": []},
     "datasets": {
         "oj": {"reader": "class_folders", "folder": "own/programs/poj"},
-        "ant": {"reader": "promise", **{key: f"own/defects/ant-{name}" for key, name in RELEASES.items()}},
+        "ant": ANT,
     },
 }
 UPSTREAM = {"get_source", "extract_project", "join_tokens", "make_embedding", "read_dataset", "encode_dataset"}
@@ -40,15 +39,8 @@ def small(tmp_path_factory, sources):
 
 def after(small, changes=None, edits=None):
     """The plan once the config has these changes, and these files have this text appended."""
-    before = {small / name: ((small / name).read_bytes(), (small / name).stat()) for name in edits or {}}
-    try:
-        for name, text in (edits or {}).items():
-            (small / name).write_bytes(before[small / name][0] + text.encode())
+    with appended({small / name: text for name, text in (edits or {}).items()}):
         return planned(small, *write_config(small, merge(STUDY, changes or {})), home=small)
-    finally:
-        for path, (content, status) in before.items():
-            path.write_bytes(content)
-            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def test_one_table_runs_only_what_it_needs(tmp_path):
@@ -62,7 +54,7 @@ def test_one_table_runs_only_what_it_needs(tmp_path):
     assert not planned(tmp_path, "results/sample/tables/table2.md")[0].keys() & {"score_cell", "read_dataset"}
 
 
-TASKS = "workflow/scripts/codevecs/tasks"
+PACKAGE = "workflow/scripts/codevecs"
 
 
 @pytest.mark.parametrize(
@@ -70,8 +62,8 @@ TASKS = "workflow/scripts/codevecs/tasks"
     [
         ({"tasks": {"classification": {"dropout": 0.1}}}, {}, "oj"),
         ({"tasks": {"defects": {"scale": True}}}, {}, "ant"),
-        ({}, {f"{TASKS}/textcnn.py": "CHANGED = 1\n"}, "oj"),
-        ({}, {f"{TASKS}/defects.py": "CHANGED = 1\n"}, "ant"),
+        ({}, {f"{PACKAGE}/models/textcnn.py": "CHANGED = 1\n"}, "oj"),
+        ({}, {f"{PACKAGE}/tasks/defects.py": "CHANGED = 1\n"}, "ant"),
     ],
 )
 def test_a_change_to_one_task_reruns_its_cells_and_the_tables(small, changes, edits, dataset):
@@ -82,22 +74,38 @@ def test_a_change_to_one_task_reruns_its_cells_and_the_tables(small, changes, ed
 
 
 def test_a_comment_or_the_device_reruns_nothing(small):
-    assert after(small, {"device": "cpu"}, {f"{TASKS}/textcnn.py": "# A remark.\n"}) == ({}, set())
+    assert after(small, {"device": "cpu"}, {f"{PACKAGE}/models/textcnn.py": "# A remark.\n"}) == ({}, set())
 
 
 def test_a_change_to_an_embedding_reruns_its_column(small):
     assert after(small, {"embeddings": {"glove": {"epochs": 1}}})[1] == {"oj/glove", "ant/glove"}
 
 
-def test_cells_do_not_outlive_a_change_to_an_embedding_whose_training_was_interrupted(small, tmp_path):
-    folder, stored = (
-        shutil.copytree(small, tmp_path / "copy"),
-        [f"results/small/embeddings/glove.{end}" for end in ("bin", "json", "subwords")],
+def test_a_change_to_a_table_or_to_planning_retrains_nothing(small):
+    jobs, cells = after(
+        small, edits={f"{PACKAGE}/{name}.py": "CHANGED = 1\n" for name in ("analysis/table", "planning/plan")}
     )
-    arguments = write_config(folder, merge(STUDY, {"embeddings": {"glove": {"epochs": 1}}}))
-    snakemake(folder, *arguments, "--cleanup-metadata", *stored, home=folder)
-    (folder / stored[0]).unlink()
-    assert planned(folder, "results/small/tables/table3.md", *arguments, home=folder)[1] == {"oj/glove", "ant/glove"}
+    assert (jobs["write_table"], cells) == (10, set())
+    assert not jobs.keys() & UPSTREAM
+
+
+def test_snakemakes_limit_on_submissions_is_off_for_local_jobs(small, tmp_path):
+    """The Snakefile turns it off through the scheduler. If that stops working, the second job waits for an hour."""
+    folder = shutil.copytree(small, tmp_path / "copy")
+    shutil.rmtree(folder / "results/small/tables")
+    tables = [f"results/small/tables/table{number}.md" for number in (2, 3)]
+    command = [
+        *COMMAND,
+        "run",
+        *tables,
+        *write_config(folder, STUDY),
+        "--max-jobs-per-timespan",
+        "1/1h",
+        "--cores",
+        "1",
+    ]
+    subprocess.run(command, cwd=folder, env=environment(folder / "workflow/scripts"), check=True, timeout=600)
+    assert all((folder / table).exists() for table in tables)
 
 
 def test_an_edit_deep_in_a_local_source_is_noticed(small):
@@ -149,6 +157,7 @@ def test_compare_runs_only_the_new_column(small, tmp_path):
     )
     assert "How glove.txt.gz compares" in done.stdout, done.stderr
     assert before == {path: path.stat().st_mtime_ns for path in before}
+    assert planned(folder, "--configfile", "study.yaml", home=folder) == ({}, set())
     table = pd.read_csv(next(folder.glob("results/small/comparisons/*.csv")), index_col="Dataset")
     gains = pd.read_csv(small / "results/small/tables/gains.csv", index_col="Dataset")
     assert table["Gain over none"].tolist() == gains["glove"].tolist()

@@ -18,6 +18,8 @@ def describe(plan: Plan) -> Manifest:
         for seed, run in zip(config.seeds, plan.runs(cell), strict=True)
     ]
     controls = {name: control for row in study.rows.values() for name, control in row.controls.items()}
+    # The limits on paths concern only a study that extracts Java projects.
+    extracts = any(column.method.reads == "triples" or not column.corpus for column in plan.stored_columns)
     return Manifest(
         name=study.name,
         paper=config.paper,
@@ -25,7 +27,7 @@ def describe(plan: Plan) -> Manifest:
         seeds=config.seeds,
         skip=config.skip,
         resamples=config.resamples,
-        corpus_departures=departures(config.corpus),
+        corpus_departures=departures(config.corpus) if extracts else [],
         columns={name: _column_entry(study, column) for name, column in study.columns.items()},
         controls={name: controls[name].title for name in sorted(controls, key=lambda name: controls[name].order)},
         rows={name: _row_entry(study, row) for name, row in study.rows.items()},

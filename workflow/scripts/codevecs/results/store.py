@@ -7,6 +7,7 @@ result of other settings.
 
 import time
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +48,11 @@ class Result:
         """Its folder in the store."""
         return self.workspace.store / self.recipe.kind / self.key
 
-    @property
+    @cached_property
     def shown_record(self) -> Path:
         return self.workspace.study(self.study) / f"{self.name}.json"
 
-    @property
+    @cached_property
     def shown_files(self) -> dict[str, Path]:
         return {name: self.workspace.study(self.study) / path for name, path in self.files.items()}
 

@@ -36,7 +36,7 @@ class Step:
     is_due: bool
     # A file of each unfinished job that has to run before it.
     waits_for: list[Path] = field(default_factory=list)
-    # The summaries that it reads. It runs after those that run, and they alone do not make it run.
+    # A file of each other job that it reads. It runs after those that run, and they alone do not make it run.
     follows: list[Path] = field(default_factory=list)
 
 
@@ -112,7 +112,10 @@ class Schedule:
             and not any(step.is_due for step in earlier)
             and job.is_made(study.hash_of)
         )
-        follows = [step.files[0] for step in earlier]
+        # Snakemake removes a job's files while it runs, and a result that is itself a target may have a job.
+        targets = set(map(Path, self._targets()))
+        asked_for = [one for one in results if not targets.isdisjoint([one.shown_record, *one.shown_files.values()])]
+        follows = [*(step.files[0] for step in earlier), *(one.shown_record for one in asked_for)]
         return Step(job, job.files, not is_current, self._unfinished(study, results), follows)
 
     def _sections(self) -> tuple[str, ...]:
