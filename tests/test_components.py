@@ -98,7 +98,7 @@ def test_a_reader_task_metric_and_protocol_of_ones_own(tmp_path):
     arguments = ["results/own/scores.csv", "results/own/tables/table3.csv", *write_config(tmp_path, config)]
     done = codevecs(tmp_path, "run", "--show-failed-logs", *arguments)
     assert done.returncode == 0, done.stderr[-3000:]
-    scores = pd.read_csv(tmp_path / "results/own/scores.csv").fillna("")
+    scores = pd.read_csv(tmp_path / "results/own/scores.csv", keep_default_na=False)
     assert scores[["variant", "score"]].to_numpy().tolist() == [["", 0], ["contrary", 100]]
     row = pd.read_csv(tmp_path / "results/own/tables/table3.csv").iloc[0]
     assert row[["Task", "Metric", "none"]].tolist() == ["Length", "Errors", 0]

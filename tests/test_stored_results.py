@@ -276,7 +276,7 @@ def test_after_ctrl_c_or_a_kill_the_same_command_goes_on(folder, held, stop):
     held.wait()
     (folder / "hold").unlink()
     assert jobs_in(run(folder, WAITS, [SCORES]))[1] == {"ant@slow/mine"}
-    assert pd.read_csv(folder / SCORES)["variant"].fillna("").tolist() == ["", "slow"]
+    assert pd.read_csv(folder / SCORES, keep_default_na=False)["variant"].tolist() == ["", "slow"]
     assert not list(folder.glob("results/**/.partial-*"))
 
 

@@ -85,7 +85,7 @@ def test_a_change_to_a_table_or_to_planning_retrains_nothing(small):
     jobs, cells = after(
         small, edits={f"{PACKAGE}/{name}.py": "CHANGED = 1\n" for name in ("analysis/table", "planning/plan")}
     )
-    assert (jobs["write_table"], cells) == (10, set())
+    assert (jobs["write_table"], cells) == (11, set())
     assert not jobs.keys() & UPSTREAM
 
 

@@ -5,9 +5,12 @@ OUT_OF_DATE = NamedTemporaryFile(dir=".snakemake", prefix="out-of-date-")
 
 
 def inputs_of(step):
-    inputs = [*map(str, step.waits_for), *(ancient(str(path)) for path in step.follows)]
+    if not step.is_due:
+        # These inputs only order the jobs that a user forces, so their times must not count.
+        return [ancient(str(path)) for path in step.follows]
+    inputs = list(map(str, step.follows))
     # Within a cluster job, Snakemake runs what it was sent to run.
-    if step.is_due and not workflow.remote_exec:
+    if not workflow.remote_exec:
         planned_at = os.path.getmtime(OUT_OF_DATE.name)
         for path in step.files:
             # A file from a machine whose clock is ahead would pass for new.

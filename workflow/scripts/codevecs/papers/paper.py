@@ -67,8 +67,6 @@ class Paper:
     is_section: bool = False
     # The table of one column against the built-in ones, given the column's name, if the paper has such a table.
     comparison: Callable[[str], Summary] | None = None
-    # The tasks that its tables can show. Empty means any.
-    tasks: tuple[str, ...] = ()
 
 
 def paper_named(name: str) -> Paper:

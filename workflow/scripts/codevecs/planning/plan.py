@@ -72,7 +72,9 @@ class Plan:
     def project(self, reference: str) -> Result:
         name = f"corpus/projects/{folder_name(reference)}"
         limits = self._config.corpus.model_dump(exclude={"projects"})
-        return self._planned(name, {PROJECT: name}, lambda: ExtractProject(self._sources.file(reference), limits))
+        return self._planned(
+            name, {PROJECT: name}, lambda: ExtractProject(self._sources.file(reference), limits), project=reference
+        )
 
     def _projects(self, corpus: str | None) -> list[Input]:
         return [self.project(reference).file(PROJECT) for reference in self.study.java_projects(corpus)]

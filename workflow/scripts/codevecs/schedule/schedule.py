@@ -34,9 +34,7 @@ class Step:
     files: list[Path]
     # Whether its files are missing or are not those of the plan.
     is_due: bool
-    # A file of each unfinished job that has to run before it.
-    waits_for: list[Path] = field(default_factory=list)
-    # A file of each other job that it reads. It runs after those that run, and they alone do not make it run.
+    # A file of each job that has to finish first, if that job runs at all.
     follows: list[Path] = field(default_factory=list)
 
 
@@ -85,11 +83,11 @@ class Schedule:
         machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint)
         results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_finished(one)]
         unfinished = [one for one in results if not study.is_finished(one)]
-        waits_for = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])
+        follows = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])
         downloads = [download for one in unfinished for download in downloads_of(one)]
-        waits_for += [self.download_marker(download) for download in downloads if not download.folder.exists()]
+        follows += [self.download_marker(download) for download in downloads if not download.folder.exists()]
         files = [result.shown_record, *result.shown_files.values()]
-        return Step(ResultJob(results, machine), files, not study.is_shown(result), waits_for)
+        return Step(ResultJob(results, machine), files, not study.is_shown(result), follows)
 
     def _unfinished(self, study: StudySchedule, results: list[Result]) -> list[Path]:
         """The record of each job that computes one of these results. A cell's short runs are known by the first."""
@@ -116,7 +114,7 @@ class Schedule:
         targets = set(map(Path, self._targets()))
         asked_for = [one for one in results if not targets.isdisjoint([one.shown_record, *one.shown_files.values()])]
         follows = [*(step.files[0] for step in earlier), *(one.shown_record for one in asked_for)]
-        return Step(job, job.files, not is_current, self._unfinished(study, results), follows)
+        return Step(job, job.files, not is_current, [*self._unfinished(study, results), *follows])
 
     def _sections(self) -> tuple[str, ...]:
         """The first report includes a nested study's section from the time that its paper is first a target."""
@@ -130,6 +128,18 @@ class Schedule:
         """A file of each of a study's summaries, and of the evidence that they read."""
         names = [file for output in study.outputs.values() for file in (output.files[0], *output.reads_files)]
         return [study.folder / name for name in dict.fromkeys(names)]
+
+    def what_was_lost(self) -> list[str]:
+        """For the end of a run: a line for each study that has scores, and has left out or not parsed some input."""
+        from codevecs.analysis.inputs import corpus_counts, dataset_counts, input_sentences
+
+        lines = []
+        for name, study in self.studies.items():
+            scored = [run for run in study.manifest.runs if (study.folder / f"{run.path}.json").exists()]
+            counts = dataset_counts(study.folder, study.manifest, scored)
+            if counts and (sentences := input_sentences(counts + corpus_counts(study.folder, study.manifest))):
+                lines.append(f"Study {name}. {' '.join(sentences)}")
+        return lines
 
     def start(self) -> Path | None:
         """Take the study's folder for this process, and prepare it. Returns where any earlier results were moved."""

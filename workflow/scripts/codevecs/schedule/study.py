@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from codevecs.embeddings.own import GUEST_PREFIX
 from codevecs.papers.outputs import Output, outputs_of
 from codevecs.planning.describe import describe
 from codevecs.planning.plan import Plan
@@ -52,7 +53,9 @@ class StudySchedule:
             rows = {cell.row.name: cell.row for name, cell in self.plan.cells.items() if name not in gaps}
             evidence["leakage.csv"] = self.plan.leakage(list(rows.values()))
         if "neighbours.csv" in wanted:
-            evidence["neighbours.csv"] = self.plan.neighbours(list(self.manifest.embeddings))
+            # `codevecs compare` leaves the study's own files as they are, so its column is not among these.
+            embeddings = [name for name in self.manifest.embeddings if not name.startswith(GUEST_PREFIX)]
+            evidence["neighbours.csv"] = self.plan.neighbours(embeddings)
         return evidence
 
     def results_read_by(self, output: Output) -> list[Result]:

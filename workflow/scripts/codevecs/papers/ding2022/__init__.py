@@ -1,5 +1,6 @@
 """The tables, findings and report of Ding, Li, Shang and Chen (2022)."""
 
+from functools import partial
 from pathlib import Path
 
 from codevecs.papers.ding2022 import runs
@@ -10,7 +11,7 @@ TEMPLATE = Path(__file__).with_name("report.html.j2")
 
 
 def _comparison(column: str) -> Summary:
-    return Summary(f"{__name__}.comparison:comparison", runs.in_comparison_of(column), arguments=(column,))
+    return Summary(f"{__name__}.comparison:comparison", partial(runs.in_comparison_of, column), arguments=(column,))
 
 
 PAPER = Paper(
@@ -29,6 +30,7 @@ PAPER = Paper(
         "controls": Summary(f"{__name__}.evidence:controls", runs.in_controls),
         "variants": Summary(f"{__name__}.evidence:variants", runs.in_variants),
         "leakage": Summary(f"{__name__}.evidence:leakage", no_run, reads_files=("leakage.csv",)),
+        "inputs": Summary("codevecs.analysis.inputs:inputs", runs.in_table3_or_4, reads_embeddings=True),
     },
     figures={
         "gains": Summary(f"{__name__}.figures:gains", runs.in_table3, reads_files=("intervals.csv",)),

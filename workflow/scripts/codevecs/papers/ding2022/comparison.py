@@ -4,6 +4,7 @@ import pandas as pd
 
 from codevecs.analysis.bootstrap import interval
 from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
+from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.ranks import wilcoxon_tests
 from codevecs.analysis.results import BASELINE, Results
@@ -28,6 +29,7 @@ def comparison(results: Results, embedding: str) -> Table:
     if best is not None:
         notes.append(f"{results.title(best)} is the built-in column with the best mean rank on these test sets.")
     notes.append(f"Coverage is the share of token occurrences that have a vector. {BOLD_NOTE} {INTERVAL_NOTE}")
+    notes += input_notes(results, [embedding])
     header = ["Dataset", "Score", "Coverage (%)", *(f"Gain over {title}" for title in results.titles(rivals))]
     return Table(f"How {results.title(embedding)} compares", header, rows, notes)
 

@@ -1,6 +1,6 @@
 """Which runs each table reads, so that asking for one table trains no more than it shows."""
 
-from codevecs.papers.paper import RunFilter, original_run
+from codevecs.papers.paper import original_run
 from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
 
 # Table 5 sets the embeddings against these controls, on these tasks.
@@ -58,12 +58,8 @@ def in_variants(manifest: Manifest, run: RunEntry) -> bool:
     )
 
 
-def in_comparison_of(name: str) -> RunFilter:
-    """Picks the runs of one column, and those of the built-in columns of Table 3."""
-
-    def reads_run(manifest: Manifest, run: RunEntry) -> bool:
-        if run.embedding == name:
-            return not manifest.rows[run.row].variant
-        return in_table3(manifest, run) and not manifest.columns[run.embedding].compare
-
-    return reads_run
+def in_comparison_of(name: str, manifest: Manifest, run: RunEntry) -> bool:
+    """Whether a run is of the column `name`, or of a built-in column of Table 3."""
+    if run.embedding == name:
+        return not manifest.rows[run.row].variant
+    return in_table3(manifest, run) and not manifest.columns[run.embedding].compare

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, best_marks, with_best_in_bold
@@ -55,6 +56,7 @@ def table3(results: Results) -> Table:
     columns = results.columns(3)
     note = "Bold is the best of a row. Ties each get full credit; the weighted row counts each task equally."
     table = _score_table(results, "Table 3. Test scores of each embedding", columns, note)
+    table = table.with_notes(input_notes(results, columns))
     matrix = results.matrix(columns)
     is_best = best_marks(matrix.dropna(how="all"))
 

@@ -19,6 +19,7 @@ PAPER = Paper(
         "correlations": Summary(f"{__name__}.tables:correlations", package_files=(PUBLISHED,)),
         "stability": Summary(f"{__name__}.tables:stability"),
         "language_models": Summary(f"{__name__}.tables:language_models", no_run, reads_embeddings=True),
+        "inputs": Summary("codevecs.analysis.inputs:inputs"),
     },
     figures={
         "figure1": Summary(f"{__name__}.figures:figure1"),
@@ -26,5 +27,4 @@ PAPER = Paper(
     },
     report=Summary(f"{__name__}.report:body", package_files=(TEMPLATE,)),
     is_section=True,
-    tasks=("naming",),
 )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from codevecs.analysis.bootstrap import interval
 from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
+from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed, with_best_in_bold
@@ -62,7 +63,7 @@ def table2(results: Results) -> Table:
         summary_rows.append(["Relative gain (%)", *(signed(gain, missing="") for gain in relative_gains), ""])
     note = "The mean, over test methods, of the top name's subtoken F1, at the epoch with the best validation loss."
     header = ["Project", *results.titles(names), "Commonest name"]
-    return Table("Table 2. Rank-1 F1", header, rows, [note]).with_summary_rows(summary_rows)
+    return Table("Table 2. Rank-1 F1", header, rows, [note, *input_notes(results)]).with_summary_rows(summary_rows)
 
 
 def table3(results: Results) -> Table:
