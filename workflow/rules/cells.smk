@@ -7,8 +7,6 @@ rule score_cell:
         "results/{study}/cells/{dataset}/{embedding}/seed{seed}.parquet",
     log:
         "results/{study}/logs/cells/{dataset}/{embedding}/seed{seed}.log",
-    benchmark:
-        "results/{study}/benchmarks/cells/{dataset}/{embedding}/seed{seed}.tsv"
     group:
         cell_group
     conda:

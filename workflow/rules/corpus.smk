@@ -6,8 +6,6 @@ rule extract_project:
         directory("results/{study}/corpus/projects/{project}"),
     log:
         "results/{study}/logs/extract/{project}.log",
-    benchmark:
-        "results/{study}/benchmarks/extract/{project}.tsv"
     priority: 2
     conda:
         "../../envs/codevecs.yaml"
@@ -28,8 +26,6 @@ rule join_tokens:
         "results/{study}/corpus/tokens.txt",
     log:
         "results/{study}/logs/join_tokens.log",
-    benchmark:
-        "results/{study}/benchmarks/join_tokens.tsv"
     priority: 2
     conda:
         "../../envs/codevecs.yaml"
@@ -49,8 +45,6 @@ rule tokenise_corpus:
         "results/{study}/corpora/{corpus}/whole.txt",
     log:
         "results/{study}/logs/corpora/{corpus}.tokenise.log",
-    benchmark:
-        "results/{study}/benchmarks/corpora/{corpus}.tsv"
     priority: 2
     conda:
         "../../envs/codevecs.yaml"

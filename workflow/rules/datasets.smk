@@ -7,8 +7,6 @@ rule read_dataset:
         "results/{study}/datasets/{dataset}/examples.parquet",
     log:
         "results/{study}/logs/datasets/{dataset}.read.log",
-    benchmark:
-        "results/{study}/benchmarks/datasets/{dataset}.read.tsv"
     # A fault in the data should show before hours of training.
     priority: 2
     group:
@@ -33,8 +31,6 @@ rule encode_dataset:
         "results/{study}/datasets/{dataset}/problems.csv",
     log:
         "results/{study}/logs/datasets/{dataset}.encode.log",
-    benchmark:
-        "results/{study}/benchmarks/datasets/{dataset}.encode.tsv"
     group:
         "dataset"
     conda:

@@ -7,8 +7,6 @@ rule make_embedding:
         directory("results/{study}/embeddings/{embedding}.subwords"),
     log:
         "results/{study}/logs/embeddings/{embedding}.log",
-    benchmark:
-        "results/{study}/benchmarks/embeddings/{embedding}.tsv"
     # Every cell of a column waits for this job.
     priority: 1
     conda:

@@ -12,7 +12,7 @@ rule get_source:
     conda:
         "../../envs/codevecs.yaml"
     params:
-        job=lambda wildcards: download_step(wildcards).job,
+        job=lambda wildcards: Parcel(download_step(wildcards).job),
     script:
         "../scripts/run_job.py"
 

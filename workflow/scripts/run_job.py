@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from codevecs.runtime.job import job
+from codevecs.runtime.launch import launch
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 # Extraction's worker processes may import this file again.
 if __name__ == "__main__":
-    with job(snakemake.log[0]):
-        snakemake.params.job.run(snakemake.threads)
+    launch(snakemake.params.job, snakemake.log[0], snakemake.threads)
