@@ -5,11 +5,12 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import compress, count
 
-from codevecs.languages.tree import METHOD_NAME, METHODS, Tree
+from codevecs.languages.java import Java
+from codevecs.languages.tree import METHOD_NAME, Tree
 
 _CALL = "method_invocation"
 _FIELDS = {"field_declaration", "constant_declaration"}
-_WANTED = {_CALL, *METHODS, *_FIELDS}
+_WANTED = {_CALL, *Java.methods, *_FIELDS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ def methods(tree: Tree) -> list[Method]:
     callees = []
     field_names: set[str] = set()
     for node in _positions(tree.labels, _WANTED):
-        if tree.labels[node] in METHODS:
+        if tree.labels[node] in Java.methods:
             declarations.append(node)
         elif tree.labels[node] == _CALL:
             identifiers = _children_labelled(tree, node, "identifier")

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from codevecs.languages.registry import language_named
+
 SELF = "%self%"  # Stands for a method's own name inside its body.
 STRING = "%string%"  # Stands for any string or character literal.
 
@@ -16,8 +18,6 @@ _WORD_BOUNDARY = re.compile(
     """,
     re.VERBOSE,
 )
-_DROPPED = {"comment", "line_comment", "block_comment", "preproc_arg", "line_continuation"}
-_STRINGS = {"string", "string_literal", "raw_string_literal", "character_literal", "char_literal", "system_lib_string"}
 
 
 @lru_cache(2**18)
@@ -29,20 +29,21 @@ def split_name(name: str) -> tuple[str, ...]:
     return tuple(" ".join(_WORD_BOUNDARY.split(name)).lower().split())
 
 
-def subtokens(source: bytes, root: Node, own_name: str = "") -> list[str]:
+def subtokens(source: bytes, root: Node, own_name: str = "", language: str = "java") -> list[str]:
     """The subtokens below a node of a concrete tree, without comments.
 
     A token spelled `own_name` becomes SELF and every string becomes STRING, so a body never gives its name away.
     """
+    rules = language_named(language)
     found: list[str] = []
     # The walk uses a cursor and not recursion, because real code has trees that are thousands of levels deep.
     cursor = root.walk()
     while True:
         node: Node = cursor.node  # type: ignore[assignment]
         kind = node.type
-        if kind in _STRINGS:
+        if kind in rules.strings:
             found.append(STRING)
-        elif kind not in _DROPPED:
+        elif kind not in rules.comments:
             if cursor.goto_first_child():
                 continue
             text = source[node.start_byte : node.end_byte].decode("utf-8", "replace")

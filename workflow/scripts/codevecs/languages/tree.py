@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from codevecs.languages.grammars import OPERATIONS, Role, concrete_tree, grammar
+from codevecs.languages.grammars import Role, grammar
+from codevecs.languages.language import Language
+from codevecs.languages.registry import language_named
 
-METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
 # The label of the identifier that names a method in its declaration.
 METHOD_NAME = "method_name"
 
@@ -14,6 +15,8 @@ METHOD_NAME = "method_name"
 MAX_CHARACTERS = 10_000_000
 MAX_DEPTH = 20_000
 MAX_METHOD_NODES = 200_000
+# A method of an anonymous class is also part of each method around it, so the work grows with the square of this.
+MAX_NESTED_METHODS = 20
 
 # Punctuation that a grammar joins to the front of a token, as in `@interface`, `# define` and `-1`.
 _PREFIXES = "@#+- \t"
@@ -26,6 +29,7 @@ class Tree:
     labels: list[str]  # The kind of each node, such as `if_statement`.
     ends: list[int]  # The subtree of node `n` is `range(n, ends[n])`.
     spellings: list[str]  # A leaf's text in its original case, and "" for an inner node.
+    language: Language
     problem: str | None = None  # Where the first syntax error is, or why the tree was left empty.
 
     def children(self, node: int) -> list[int]:
@@ -50,16 +54,17 @@ def parse(code: str, language: str = "java", lines: set[int] | None = None) -> T
 
     If `lines` is given, the numbers of the lines that hold a token are added to it, counted from 0.
     """
+    rules = language_named(language)
     if len(code) > MAX_CHARACTERS:
-        return _skipped(f"over {MAX_CHARACTERS:,} characters")
-    source, root = concrete_tree(code, language)
-    tree = _prune(source, root, grammar(language).kinds, lines)
+        return _skipped(rules, f"over {MAX_CHARACTERS:,} characters")
+    source, root = rules.concrete_tree(code)
+    tree = _prune(source, root, rules, lines)
     if _has_oversized_method(tree):
-        return _skipped(f"a method has over {MAX_METHOD_NODES:,} nodes")
+        return _skipped(rules, f"a method has over {MAX_METHOD_NODES:,} nodes")
     return tree
 
 
-def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines: set[int] | None) -> Tree:
+def _prune(source: bytes, root: Node, language: Language, lines: set[int] | None) -> Tree:
     """Walk the concrete tree, and keep the nodes that hold a token.
 
     Most of an extraction's time is spent in this loop, so it calls no helper and keeps what it needs in local names.
@@ -72,11 +77,15 @@ def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines:
     go_down = cursor.goto_first_child
     go_right = cursor.goto_next_sibling
     go_up = cursor.goto_parent
+    kinds = grammar(language.name).kinds
+    methods = language.methods
+    operations = language.operations
     kept = Role.KEPT
     operator = Role.OPERATOR
 
     # The nodes of the pruned tree that lead from its root to the cursor. Their ends are not known yet.
     ancestors = [0] if go_down() else []
+    open_methods: list[int] = []
     while ancestors:
         node: Node = cursor.node  # type: ignore[assignment]
         role, label = kinds[node.kind_id]
@@ -84,7 +93,7 @@ def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines:
             # An identifier is the commonest node and is always a leaf, so the cursor need not try to enter it.
             if label != "identifier" and go_down():
                 if len(ancestors) > MAX_DEPTH:
-                    return _skipped(f"nested over {MAX_DEPTH:,} deep")
+                    return _skipped(language, f"nested over {MAX_DEPTH:,} deep")
                 ancestors.append(len(labels))
                 labels.append(label)
                 ends.append(0)
@@ -93,13 +102,17 @@ def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines:
             text = source[node.start_byte : node.end_byte].decode("utf-8", "replace").lstrip(_PREFIXES)
             # The parser invents empty nodes to mend errors, and wraps stray characters in ERROR. Neither is a token.
             if text and label != "ERROR":
-                is_method_name = label == "identifier" and labels[ancestors[-1]] in METHODS
-                labels.append(METHOD_NAME if is_method_name else label)
+                if label == "identifier" and labels[ancestors[-1]] in methods:
+                    label = METHOD_NAME
+                    open_methods = [method for method in open_methods if not ends[method]] + ancestors[-1:]
+                    if len(open_methods) > MAX_NESTED_METHODS:
+                        return _skipped(language, f"methods are nested over {MAX_NESTED_METHODS} deep")
+                labels.append(label)
                 ends.append(len(labels))
                 spellings.append(text)
                 if lines is not None:
                     lines.add(node.start_point[0])
-        elif role is operator and labels[ancestors[-1]] in OPERATIONS:
+        elif role is operator and labels[ancestors[-1]] in operations:
             labels[ancestors[-1]] += ":" + label
 
         # Move to the next sibling. Where there is none, the parent is complete, and its own sibling is next.
@@ -111,17 +124,18 @@ def _prune(source: bytes, root: Node, kinds: dict[int, tuple[Role, str]], lines:
                 del labels[parent], ends[parent], spellings[parent]
             else:
                 ends[parent] = len(labels)
-    return Tree(labels, ends, spellings, _first_error(root))
+    return Tree(labels, ends, spellings, language, _first_error(root))
 
 
 def _has_oversized_method(tree: Tree) -> bool:
     if len(tree.labels) <= MAX_METHOD_NODES:
         return False
-    return any(label in METHODS and tree.ends[node] - node > MAX_METHOD_NODES for node, label in enumerate(tree.labels))
+    methods = tree.language.methods
+    return any(label in methods and tree.ends[node] - node > MAX_METHOD_NODES for node, label in enumerate(tree.labels))
 
 
-def _skipped(reason: str) -> Tree:
-    return Tree(labels=["program"], ends=[1], spellings=[""], problem=f"skipped: {reason}")
+def _skipped(language: Language, reason: str) -> Tree:
+    return Tree(labels=["program"], ends=[1], spellings=[""], language=language, problem=f"skipped: {reason}")
 
 
 def _first_error(node: Node) -> str | None:

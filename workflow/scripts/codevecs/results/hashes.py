@@ -6,8 +6,8 @@ import os
 import time
 from pathlib import Path
 
-# Git's history is not part of a source, and Snakemake leaves a time stamp in each folder that a rule declares.
-_IGNORED = (".git", ".snakemake_timestamp")
+from codevecs.io.folders import files_below
+
 # Reading less than this costs no more than looking its hash up.
 _CACHED_BYTES = 2**20
 # A file system's clock is coarse, so a file that has just changed could change again under the same time.
@@ -25,7 +25,7 @@ def content_hash(path: Path, cache: Path | None = None) -> str:
     With a `cache` folder, large content is read again only if the file system has noted a change. That includes the
     inode's change time, which no program can set back, so an edit that keeps a file's size and time is noticed.
     """
-    files = _files_below(path) if path.is_dir() else {"": str(path)}
+    files = files_below(path) if path.is_dir() else {"": str(path)}
     note = _cache_note(files, cache) if cache else None
     if note and note.exists() and len(known := note.read_text()) == 64:
         return known
@@ -40,23 +40,6 @@ def content_hash(path: Path, cache: Path | None = None) -> str:
 def _file_hash(path: str) -> str:
     with open(path, "rb") as file:  # noqa: PTH123 (A Path for each of 50,000 small files doubles the time.)
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _files_below(folder: Path) -> dict[str, str]:
-    """The path of each file, by its name within the folder. Links are followed, unless they lead in a circle."""
-    files = {}
-    waiting = [("", str(folder), {folder.resolve()})]
-    while waiting:
-        prefix, place, ancestors = waiting.pop()
-        with os.scandir(place) as entries:
-            for entry in entries:
-                if entry.name in _IGNORED:
-                    continue
-                if entry.is_file():
-                    files[prefix + entry.name] = entry.path
-                elif entry.is_dir() and (real := Path(entry.path).resolve()) not in ancestors:
-                    waiting.append((f"{prefix}{entry.name}/", entry.path, ancestors | {real}))
-    return files
 
 
 def _cache_note(files: dict[str, str], cache: Path) -> Path | None:

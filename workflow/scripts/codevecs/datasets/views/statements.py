@@ -14,8 +14,6 @@ from codevecs.datasets.vocabulary import MaxVocabulary, MinCount, marker, number
 from codevecs.languages.tree import Tree
 from codevecs.ragged import Ragged, offsets_of
 
-_BLOCKS = {"block", "compound_statement", "constructor_body", "switch_block", "class_body"}
-_BRANCHES = {"else_clause", "catch_clause", "finally_clause"}
 _END = marker("end")
 
 
@@ -62,11 +60,12 @@ def split_statements(tree: Tree) -> list[Statement]:
     # This loop visits every node of a dataset, so it works on plain lists and tuples, and calls little.
     statements: list[tuple[list[str], list[int]]] = []  # (symbols, sizes)
     unclosed: list[tuple[int, int, int]] = []  # (node, its statement, its place in that statement)
+    blocks = tree.language.blocks
+    starts = blocks | set(filter(tree.language.is_statement, set(tree.labels)))
     for node in range(1, len(tree.labels)):
         label = tree.labels[node]
-        is_statement = label.endswith("_statement") and label != "init_statement"
-        is_in_block = not unclosed or tree.labels[unclosed[-1][0]] in _BLOCKS
-        if is_statement or is_in_block or label in _BLOCKS or label in _BRANCHES:
+        is_in_block = not unclosed or tree.labels[unclosed[-1][0]] in blocks
+        if is_in_block or label in starts:
             owner = len(statements)
             statements.append(([], []))
         else:
@@ -81,7 +80,7 @@ def split_statements(tree: Tree) -> list[Statement]:
             closed, owner, place = unclosed.pop()
             _, sizes = statements[owner]
             sizes[place] = len(sizes) - place
-            if tree.labels[closed] in _BLOCKS:
+            if tree.labels[closed] in blocks:
                 statements.append(([_END], [1]))
     if not statements:
         return [Statement((_END,), (1,))]
