@@ -177,7 +177,7 @@ def test_the_users_own_file_stops_an_extraction_before_it_starts(tmp_path, monke
         (tmp_path / CHECKSUMS).unlink()
     write(tmp_path / name, "my own notes\n")
     before = contents(tmp_path)
-    monkeypatch.setattr(extraction, "source_files", lambda source: pytest.fail("The work began."))
+    monkeypatch.setattr(extraction, "source_files", lambda *_, **__: pytest.fail("The work began."))
     with pytest.raises(InputError, match=f"{name} would be lost"):
         extract(tmp_path, tmp_path, Limits())
     assert contents(tmp_path) == before

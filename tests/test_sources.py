@@ -183,13 +183,13 @@ def archive(path, name):
 
 
 @pytest.mark.parametrize("suffix", ["zip", "7z", "tar.gz", "tar.bz2"])
-def test_an_archive_becomes_its_plain_files_or_is_called_damaged(tmp_path, suffix):
+def test_an_archive_becomes_its_plain_files_or_is_refused(tmp_path, suffix):
     whole = archive(tmp_path / f"data.{suffix}", "src/A.java").read_bytes()
     unpack_all(tmp_path)
     assert [path.relative_to(tmp_path).as_posix() for path in sorted(tmp_path.rglob("*"))] == ["src", "src/A.java"]
     assert (tmp_path / "src/A.java").read_bytes() == BODY
     (tmp_path / f"data.{suffix}").write_bytes(whole[: len(whole) // 2])
-    with pytest.raises(InputError, match=f"data.{suffix} is damaged"):
+    with pytest.raises(InputError, match=f"data.{suffix} cannot be unpacked"):
         unpack_all(tmp_path)
 
 

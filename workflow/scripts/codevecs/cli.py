@@ -1,5 +1,6 @@
 """The `codevecs` command. Each command imports what it needs itself, so that the others start quickly."""
 
+import argparse
 import json
 import os
 import signal
@@ -47,6 +48,19 @@ def _snakemake_command(arguments: list[str]) -> list[str]:
     return [sys.executable, "-m", "snakemake", *snakefile, *defaults, *_with_profile(arguments)]
 
 
+def _check_config_files(arguments: list[str]) -> None:
+    """Snakemake reads `--configfile` before the workflow can, and names neither the file nor the line of a mistake."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
+    options, _ = parser.parse_known_args(arguments)
+    for path in options.configfile:
+        from codevecs.planning.config import read_config
+
+        # A pipe can be read only once.
+        if not path.is_fifo():
+            read_config(path)
+
+
 def _environment() -> dict[str, str]:
     """Show long jobs' progress every 30 seconds, unless the user has set another interval."""
     return {ECHO: "30"} | dict(os.environ)
@@ -55,6 +69,7 @@ def _environment() -> dict[str, str]:
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(context: typer.Context) -> None:
     """Run the workflow in the current folder. Arguments go to Snakemake; `--profile slurm` is the bundled one."""
+    _check_config_files(context.args)
     # Snakemake takes this process's place, so that a signal reaches it and it can stop its jobs.
     os.execve(sys.executable, _snakemake_command(context.args), _environment())
 
@@ -83,14 +98,15 @@ def extract(
         int, typer.Option(min=0, help="Distance between a path's branches. 0 lifts the limit.")
     ] = Limits.max_width,
     seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = Limits.seed,
+    encoding: Annotated[str, typer.Option(help="Of the files, such as utf-16 or shift_jis.")] = "utf-8",
 ) -> None:
     """Extract tokens, and path, call and reference triples, from Java."""
     from codevecs.languages import extract as extraction
 
-    done = extraction.extract(source, out, Limits(max_length, max_width, max_contexts, seed), jobs)
+    done = extraction.extract(source, out, Limits(max_length, max_width, max_contexts, seed), jobs, encoding)
     typer.echo(f"{done.files} files: {done.tokens} tokens and {done.triples} triples, in {out}")
     if done.problems:
-        typer.echo(f"{done.problems} with syntax errors or past a limit, listed in {out / 'problems.csv'}")
+        typer.echo(f"{done.problems} with syntax errors or skipped, listed in {out / 'problems.csv'}")
 
 
 @app.command()

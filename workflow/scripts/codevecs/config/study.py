@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, field_validator
 
+from codevecs.config.encoding import UTF_8, Encoding
 from codevecs.config.settings import Count, Seed, Settings
 
 Item = TypeVar("Item")
@@ -88,7 +89,7 @@ class Variant(Settings):
 class NamedCorpus(Settings):
     """Text in one language that a column may train on, as subtokens."""
 
-    language: Literal["c", "java", "python", "text"]
+    language: Literal["java", "c", "cpp", "python", "text"]
     """`text` is read as lower-cased words."""
     projects: Annotated[list[str], Field(min_length=1)]
     """Sources or paths. For `text`, they are text or Parquet files."""
@@ -96,6 +97,8 @@ class NamedCorpus(Settings):
     """Sources to read, in order, if the projects are too small."""
     without: list[Annotated[str, Field(min_length=1)]] = Field([])
     """Files whose path holds one of these words are left out."""
+    encoding: Encoding = UTF_8
+    """Of the sources' files, by Python's name for it, such as `utf-16` or `shift_jis`."""
 
 
 class Threads(Settings):

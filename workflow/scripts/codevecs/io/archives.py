@@ -8,12 +8,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Self
 
 from codevecs.errors import InputError
 
 _SUFFIXES = (".zip", ".7z", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _SEVEN_ZIP_SIGNATURE = b"7z\xbc\xaf\x27\x1c"
+_ZIP_ENCRYPTED_FLAG = 1
+_ENCRYPTED = "it is encrypted. Unpack it with its password, and give the folder."
 
 NameFilter = Callable[[str], bool]
 
@@ -57,8 +59,8 @@ def unpack_all(folder: Path) -> None:
     for archive in sorted(path for path in folder.rglob("*") if path.name.endswith(_SUFFIXES)):
         try:
             _unpack(archive)
-        except ARCHIVE_ERRORS as error:
-            raise InputError(f"The archive {archive.name} is damaged: {error}") from error
+        except (OSError, *ARCHIVE_ERRORS) as error:
+            raise InputError(f"The archive {archive.name} cannot be unpacked: {error}") from error
         archive.unlink()
 
 
@@ -87,20 +89,43 @@ def _is_seven_zip(archive: Path) -> bool:
         return file.read(len(_SEVEN_ZIP_SIGNATURE)) == _SEVEN_ZIP_SIGNATURE
 
 
+class _StrictHeader(tarfile.TarInfo):
+    """The standard library takes a missing or broken header for the end of a tar, and would leave the rest out."""
+
+    @classmethod
+    def fromtarfile(cls, opened: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(opened)
+        except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
+            # This is the block of zeros with which a whole tar ends.
+            raise
+        except tarfile.HeaderError as error:
+            raise DamagedArchive(f"it is cut short or damaged ({error}).") from error
+
+
 def _tar_members(archive: Path, wanted: NameFilter) -> Iterator[Member]:
-    with tarfile.open(archive) as opened:
+    with tarfile.open(archive, tarinfo=_StrictHeader) as opened:
         for entry in opened:
             if entry.isfile() and wanted(entry.name) and (content := opened.extractfile(entry)):
                 with content:
                     yield Member(entry.name, content)
+        # A compressed tar's checksum is at its very end, and is compared only when that is read.
+        while opened.fileobj.read(tarfile.RECORDSIZE):
+            pass
 
 
 def _zip_members(archive: Path, wanted: NameFilter) -> Iterator[Member]:
-    with zipfile.ZipFile(archive) as opened:
-        for name in sorted(opened.namelist()):
-            if wanted(name) and not name.endswith("/"):
-                with opened.open(name) as content:
-                    yield Member(name, content)
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            for entry in sorted(opened.infolist(), key=lambda entry: entry.filename):
+                if wanted(entry.filename) and not entry.filename.endswith("/"):
+                    if entry.flag_bits & _ZIP_ENCRYPTED_FLAG:
+                        raise DamagedArchive(_ENCRYPTED)
+                    with opened.open(entry) as content:
+                        yield Member(entry.filename, content)
+    except (NotImplementedError, ValueError) as error:
+        # These mean a form of compression that Python lacks, or a broken index.
+        raise DamagedArchive(f"{error}. Unpack it with another tool, and give the folder.") from error
 
 
 def _seven_zip_members(archive: Path, wanted: NameFilter, scratch: Path | None) -> Iterator[Member]:
@@ -129,5 +154,10 @@ def _extract_seven_zip(archive: Path, wanted: NameFilter, folder: Path) -> None:
             for name in names:
                 _refuse_if_outside(archive, name)
             opened.extract(folder, names)
-    except py7zr.exceptions.ArchiveError as error:
-        raise DamagedArchive(error) from error
+    except py7zr.exceptions.PasswordRequired as error:
+        raise DamagedArchive(_ENCRYPTED) from error
+    except (InputError, OSError):
+        raise
+    except Exception as error:
+        # On broken data, py7zr lets through whatever its parsers and decompressors raise.
+        raise DamagedArchive(f"it is cut short or damaged ({error!r}).") from error

@@ -1,4 +1,4 @@
-"""The second paper's corpora: subtokens of C, Java or Python, or words of English, cut to one size."""
+"""The second paper's corpora: subtokens of code, or words of English, cut to one size."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain

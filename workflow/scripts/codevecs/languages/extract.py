@@ -2,16 +2,18 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from codevecs.config.encoding import UTF_8
 from codevecs.errors import InputError
-from codevecs.languages.files import SourceFile, count_files, source_files
+from codevecs.io.spreadsheet import as_text
+from codevecs.languages.files import Problem, SourceFile, count_files, source_files
 from codevecs.languages.limits import Limits
 from codevecs.languages.output import PROBLEMS, TOKENS, staged_output
-from codevecs.languages.shards import Problem, Shard, extract_shard, write_links
+from codevecs.languages.shards import Shard, extract_shard, write_links
 from codevecs.runtime.progress import progress
 
 # A shard is full once its files hold this much code.
@@ -31,56 +33,67 @@ class Summary:
         self.files += shard.files
         self.tokens += shard.tokens
         self.triples += shard.triples
-        self.problems += len(shard.problems)
 
 
-def extract(source: Path, out: Path, limits: Limits, jobs: int = 1) -> Summary:
+def extract(source: Path, out: Path, limits: Limits, jobs: int = 1, encoding: str = UTF_8) -> Summary:
     """Write the tokens, triples, methods and problems of the Java project `source` into the folder `out`.
 
     An earlier extraction there is replaced, but only on success. If any other file would be replaced or deleted, an
     InputError is raised before the work starts. `jobs` is the number of processes.
     """
     with staged_output(out) as staging:
-        return _extract_into(staging, source, limits, jobs)
+        return _extract_into(staging, source, limits, jobs, encoding)
 
 
-def _extract_into(folder: Path, source: Path, limits: Limits, jobs: int) -> Summary:
+def _extract_into(folder: Path, source: Path, limits: Limits, jobs: int, encoding: str) -> Summary:
     summary = Summary()
     project_methods: set[str] = set()
     shard_count = 0
+    problems: list[Problem] = []
+    not_text: list[Problem] = []
+    files = source_files(source, encoding=encoding, skipped=not_text)
     with (
         (folder / TOKENS).open("w", encoding="utf-8", newline="\n") as tokens_file,
-        (folder / PROBLEMS).open("w", encoding="utf-8", errors="replace", newline="") as problems_file,
         progress(count_files(source), "files") as bar,
     ):
-        problems = csv.writer(problems_file)
-        problems.writerow(Problem._fields)
-        for shard in _extract_shards(source, folder, limits, jobs):
+        for shard in _extract_shards(files, folder, limits, jobs):
             tokens_file.writelines(shard.lines)
-            problems.writerows(shard.problems)
+            problems += shard.problems
             project_methods |= shard.method_names
             summary.add(shard)
             shard_count += 1
             bar.update(shard.files)
+    problems += not_text
+    summary.files += len(not_text)
+    summary.problems = len(problems)
     if not summary.tokens:
+        example = f" {problems[0].file}: {problems[0].reason}." if problems else ""
         raise InputError(
-            f"{source} holds no Java code: {summary.files} .java files, {summary.problems} of them unusable."
+            f"{source} holds no Java code: {summary.files} .java files, {summary.problems} of them unusable.{example}"
         )
+    _write_problems(problems, folder / PROBLEMS)
     for number in range(shard_count):
         summary.triples += write_links(number, folder, project_methods)
     return summary
 
 
-def _extract_shards(source: Path, folder: Path, limits: Limits, jobs: int) -> Iterator[Shard]:
+def _write_problems(problems: list[Problem], path: Path) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(Problem._fields)
+        writer.writerows((as_text(name), reason) for name, reason in problems)
+
+
+def _extract_shards(project: Iterable[SourceFile], folder: Path, limits: Limits, jobs: int) -> Iterator[Shard]:
     """Extract each shard, and yield them in order."""
     if jobs == 1:
-        for number, files in enumerate(_files_by_shard(source)):
+        for number, files in enumerate(_files_by_shard(project)):
             yield extract_shard(number, files, folder, limits)
         return
     with ProcessPoolExecutor(jobs) as pool:
         # `pool.map` would read the whole project at once. This queue keeps only a few shards in memory.
         running: deque[Future[Shard]] = deque()
-        for number, files in enumerate(_files_by_shard(source)):
+        for number, files in enumerate(_files_by_shard(project)):
             running.append(pool.submit(extract_shard, number, files, folder, limits))
             if len(running) > 2 * jobs:
                 yield running.popleft().result()
@@ -88,10 +101,10 @@ def _extract_shards(source: Path, folder: Path, limits: Limits, jobs: int) -> It
             yield future.result()
 
 
-def _files_by_shard(source: Path) -> Iterator[list[SourceFile]]:
+def _files_by_shard(project: Iterable[SourceFile]) -> Iterator[list[SourceFile]]:
     files = []
     characters = 0
-    for file in source_files(source):
+    for file in project:
         files.append(file)
         characters += len(file.text)
         if characters >= SHARD_CHARACTERS:

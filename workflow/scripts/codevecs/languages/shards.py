@@ -3,17 +3,15 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from codevecs.io.spreadsheet import as_text
-from codevecs.languages.files import SourceFile, corpus_lines
+from codevecs.languages.files import Problem, SourceFile, corpus_lines
 from codevecs.languages.limits import Limits
 from codevecs.languages.members import Method, methods
-from codevecs.languages.tree import parse
+from codevecs.languages.tree import Tree, parse
 from codevecs.languages.triples import Link, ParsedFile, link_triples, path_triples
 
 # A row for each method, in the order of the shard's path triples. `paths` is the number of those that are its own.
@@ -21,13 +19,6 @@ from codevecs.languages.triples import Link, ParsedFile, link_triples, path_trip
 METHODS_SCHEMA = pa.schema(
     [("file", pa.string()), ("name", pa.string()), ("regular", pa.bool_()), ("paths", pa.int64())]
 )
-
-
-class Problem(NamedTuple):
-    """A row of problems.csv."""
-
-    file: str
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -44,7 +35,7 @@ class Shard:
 
 def extract_shard(number: int, files: list[SourceFile], folder: Path, limits: Limits) -> Shard:
     """Write a shard's path triples and its list of methods. Its calls and references are left for `write_links`."""
-    # A file's name need not be valid UTF-8, but Parquet and CSV need it to be.
+    # A file's name need not be valid UTF-8, but Parquet needs it to be.
     names = [file.name.encode(errors="replace").decode() for file in files]
     trees = [parse(file.text) for file in files]
     parsed = [ParsedFile(tree, methods(tree)) for tree in trees]
@@ -62,9 +53,7 @@ def extract_shard(number: int, files: list[SourceFile], folder: Path, limits: Li
         triples=len(triples),
         lines=[line for text in texts for line in corpus_lines(text)],
         method_names={method.name for method in declared if not method.is_constructor},
-        problems=[
-            Problem(as_text(name), tree.problem) for name, tree in zip(names, trees, strict=True) if tree.problem
-        ],
+        problems=[_problem(file, tree) for file, tree in zip(files, trees, strict=True) if tree.problem],
     )
 
 
@@ -81,6 +70,12 @@ def write_links(number: int, folder: Path, project_methods: set[str]) -> int:
     pq.write_table(triples, folder / "triples" / f"links-{number:05}.parquet")
     pending.unlink()
     return len(triples)
+
+
+def _problem(file: SourceFile, tree: Tree) -> Problem:
+    # A byte that could not be decoded may have been half of a character whose other half now reads as code.
+    hint = "; some bytes could not be decoded, so check `encoding`" if "\ufffd" in file.text else ""
+    return Problem(file.name, f"{tree.problem}{hint}")
 
 
 def _method_table(names: list[str], files: list[ParsedFile], path_counts: np.ndarray) -> pa.Table:

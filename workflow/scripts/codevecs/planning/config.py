@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import Field, field_validator
 
-from codevecs.config.settings import Limit, NonNegative, Seed, Settings
+from codevecs.config.encoding import UTF_8, Encoding
+from codevecs.config.settings import Limit, Mark, NonNegative, Seed, Settings
 from codevecs.config.study import (
     Distinct,
     Grid,
@@ -22,6 +22,7 @@ from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.io.sources import SourceConfig
 from codevecs.languages.limits import Limits
+from codevecs.planning.config_file import read_config_file
 
 
 class Corpus(Settings):
@@ -29,6 +30,8 @@ class Corpus(Settings):
 
     projects: Annotated[Distinct[str], Field(min_length=1)]
     """Each is a source or a path. Calls are resolved only within a project."""
+    encoding: Annotated[Encoding, Mark.VARIES] = UTF_8
+    """Of the projects' files, by Python's name for it, such as `utf-16` or `shift_jis`."""
     max_length: Limit = Limits.max_length
     """The most edges in a path. 0 lifts the limit."""
     max_width: Limit = Limits.max_width
@@ -98,13 +101,24 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
     return merged
 
 
+def read_config(path: Path) -> dict[str, Any]:
+    """One config file as it is written. A mistake in its YAML is an InputError that names the file and the line."""
+    need_a_value = [name for name, field in StudyConfig.model_fields.items() if field.default is not None]
+    return read_config_file(path, need_a_value)
+
+
 def inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     """Resolve `extends` and `borrows`. A config with neither `study` nor `extends` changes the sample."""
     config = dict(config)
+    # These are looked into below, before the config as a whole is checked.
+    for key in ("sources", "datasets", "corpus", "notes"):
+        if not isinstance(config.get(key, {}), Mapping):
+            place = f"{seen[-1]}: {key}" if seen else f"config.{key}"
+            raise InputError(f"{place}: {config[key]!r} should be a mapping of keys to values.")
     if "borrows" in config:
         lender = _other_config("borrows", config.pop("borrows"), seen)
         for key in ("sources", "datasets"):
-            config[key] = lender[key] | config.get(key, {})
+            config[key] = lender.get(key, {}) | config.get(key, {})
     parent = config.pop("extends", None if "study" in config else "sample")
     if parent is None:
         return config
@@ -122,4 +136,4 @@ def _other_config(key: str, name: object, seen: tuple[Path, ...]) -> dict[str, A
     path = bundled if bundled.is_file() else Path(str(name)).resolve()
     if not path.is_file() or path in seen:
         raise InputError(f"config.{key}: {name!r} must be sample, quick, paper or the path of another config file.")
-    return inherit(yaml.load(path.read_text(encoding="utf-8-sig"), yaml.CSafeLoader), (*seen, path))
+    return inherit(read_config(path), (*seen, path))

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from codevecs.config.settings import Mark
+from codevecs.config.study import NamedCorpus
 from codevecs.embeddings.methods.random import Random
+from codevecs.planning.config import Corpus
 from codevecs.planning.sources import Sources, folder_name
 from codevecs.planning.study import Column, Row, Study
 from codevecs.recipes.corpora import TEXT, CutCorpus, TokeniseCorpus
@@ -71,9 +73,16 @@ class Plan:
 
     def project(self, reference: str) -> Result:
         name = f"corpus/projects/{folder_name(reference)}"
-        limits = self._config.corpus.model_dump(exclude={"projects"})
+        corpus = self._config.corpus
+        limits = corpus.model_dump(exclude={"projects", "encoding"})
+        # A project is extracted once, in the encoding of the first corpus that lists it.
+        corpora: list[Corpus | NamedCorpus] = [corpus, *self._config.corpora.values()]
+        encoding = next((one.encoding for one in corpora if reference in one.projects), corpus.encoding)
         return self._planned(
-            name, {PROJECT: name}, lambda: ExtractProject(self._sources.file(reference), limits), project=reference
+            name,
+            {PROJECT: name},
+            lambda: ExtractProject(self._sources.file(reference), limits, encoding),
+            project=reference,
         )
 
     def _projects(self, corpus: str | None) -> list[Input]:
@@ -99,7 +108,9 @@ class Plan:
             entry = self._config.corpora[corpus]
             projects = [self._sources.file(reference) for reference in entry.projects]
             fill = [self._sources.file(reference) for reference in entry.fill]
-            return TokeniseCorpus(entry.language, projects, fill, entry.without, self._config.corpus_size)
+            return TokeniseCorpus(
+                entry.language, projects, fill, entry.without, self._config.corpus_size, entry.encoding
+            )
 
         name = f"corpora/{corpus}/whole"
         return self._planned(name, {TEXT: f"{name}.txt"}, recipe)

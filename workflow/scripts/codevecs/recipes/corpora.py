@@ -1,4 +1,4 @@
-"""A named corpus: subtokens of C, Java or Python, or words of English, cut to the size of the others."""
+"""A named corpus: subtokens of code, or words of English, cut to the size of the others."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,14 +20,23 @@ class TokeniseCorpus(Recipe):
     fill: list[Input]
     without: list[str]
     size: int
+    encoding: str
 
     def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
         from codevecs.languages.corpora import documents, write_corpus
+        from codevecs.languages.files import Problem
 
         projects = [project.path for project in self.projects]
         fill = [source.path for source in self.fill]
-        tokens = write_corpus(documents(self.language, projects, fill, self.without), self.size, out / TEXT)
-        return {"language": self.language, "tokens": tokens}
+        skipped: list[Problem] = []
+        texts = documents(self.language, projects, fill, self.without, self.encoding, skipped)
+        try:
+            tokens = write_corpus(texts, self.size, out / TEXT)
+        finally:
+            # If the corpus is empty, this tells why.
+            for problem in skipped:
+                print(f"{problem.file}: {problem.reason}")
+        return {"language": self.language, "tokens": tokens, "skipped": [problem._asdict() for problem in skipped]}
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,12 @@ class ExtractProject(Recipe):
 
     source: Input
     limits: dict[str, int]
+    encoding: str
 
     def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
         from codevecs.languages.extract import extract
 
-        summary = extract(self.source.path, out / PROJECT, Limits(**self.limits), machine.threads)
+        summary = extract(self.source.path, out / PROJECT, Limits(**self.limits), machine.threads, self.encoding)
         print(summary)
         return {"limits": self.limits, "counts": asdict(summary)}
 
