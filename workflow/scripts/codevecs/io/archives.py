@@ -54,13 +54,18 @@ def members(archive: Path, wanted: NameFilter | None = None, scratch: Path | Non
     raise NotAnArchive("it is not a whole zip, tar or 7z archive.")
 
 
+def reason_of(error: Exception) -> str:
+    """Why an archive cannot be read. A zip's member that ends too early raises an error with no message."""
+    return str(error) or "it is cut short or damaged."
+
+
 def unpack_all(folder: Path) -> None:
     """Replace each archive below `folder` by its plain files."""
     for archive in sorted(path for path in folder.rglob("*") if path.name.endswith(_SUFFIXES)):
         try:
             _unpack(archive)
         except (OSError, *ARCHIVE_ERRORS) as error:
-            raise InputError(f"The archive {archive.name} cannot be unpacked: {error}") from error
+            raise InputError(f"The archive {archive.name} cannot be unpacked: {reason_of(error)}") from error
         archive.unlink()
 
 

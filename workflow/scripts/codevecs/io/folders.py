@@ -24,12 +24,11 @@ def files_below(folder: Path, repeats: bool = True) -> dict[str, str]:
             continue
         visited.add(real)
         for entry in sorted(os.scandir(real), key=lambda entry: entry.name):
-            if entry.name in _IGNORED:
+            is_broken_link = entry.is_symlink() and not Path(entry.path).exists()
+            if entry.name in _IGNORED or is_broken_link:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 waiting.appendleft((f"{prefix}{entry.name}/", Path(entry.path), ancestors | {real}))
-            elif entry.is_symlink() and not Path(entry.path).exists():
-                continue
             elif entry.is_dir():
                 # A link waits until the plain folders have been listed.
                 waiting.append((f"{prefix}{entry.name}/", Path(entry.path).resolve(), ancestors | {real}))

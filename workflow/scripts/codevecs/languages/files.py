@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from codevecs.config.encoding import UTF_8, known_encoding
 from codevecs.errors import InputError
-from codevecs.io.archives import ARCHIVE_ERRORS, NotAnArchive, members
+from codevecs.io.archives import ARCHIVE_ERRORS, NotAnArchive, members, reason_of
 from codevecs.io.folders import files_below
 from codevecs.languages.java import Java
 from codevecs.languages.language import Suffixes
@@ -103,7 +103,7 @@ def _contents(source: Path, suffixes: Suffixes) -> Iterator[tuple[str, bytes]]:
     except NotAnArchive:
         raise InputError(f"{source} is not a folder, a {suffixes[0]} file, or a whole zip or tar archive.") from None
     except (OSError, *ARCHIVE_ERRORS) as error:
-        raise InputError(f"{source} cannot be read: {error}") from error
+        raise InputError(f"{source} cannot be read: {reason_of(error)}") from error
 
 
 def _is_wanted(name: str, suffixes: Suffixes) -> bool:

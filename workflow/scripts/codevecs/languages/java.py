@@ -6,7 +6,7 @@ from codevecs.languages.language import ConcreteTree, Language
 
 _FILE_HEADER = re.compile(r"^[^\S\n]*(package|import)\s", re.MULTILINE)
 # A doubled backslash is matched too, because its second half cannot start an escape.
-_UNICODE_ESCAPES = re.compile(r"\\\\|(?P<escapes>(?:\\u+[0-9a-fA-F]{4})+)")
+_UNICODE_ESCAPES = re.compile(r"\\(?:\\|(?P<escapes>u+[0-9a-fA-F]{4}(?:\\u+[0-9a-fA-F]{4})*))")
 # The dots are optional so that a long run of annotations is scanned once, and not again from each of them.
 _ANNOTATIONS = re.compile(r"(?P<annotations>(?:@\w+(?:\.\w+)*\s*(?:\([^()]*\)\s*)?)+)(?P<dots>\.\.\.(?=\s*\w+\s*\)))?")
 

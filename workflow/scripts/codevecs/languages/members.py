@@ -68,7 +68,15 @@ def _positions(values: list[str], wanted: Set[str]) -> Iterator[int]:
 
 
 def _children_labelled(tree: Tree, node: int, label: str) -> list[int]:
-    return [child for child in tree.children(node) if tree.labels[child] == label]
+    """This runs for every call in a corpus, so it does not first make the list of all the children."""
+    labels, ends = tree.labels, tree.ends
+    found = []
+    child = node + 1
+    while child < ends[node]:
+        if labels[child] == label:
+            found.append(child)
+        child = ends[child]
+    return found
 
 
 def _field_mentions(tree: Tree, field_names: set[str], callees: list[int]) -> list[int]:
