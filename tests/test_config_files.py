@@ -34,6 +34,8 @@ def test_a_mistake_is_named(tmp_path, monkeypatch, content, message):
     for key in ("extends", "borrows"):
         with pytest.raises(InputError, match=message):
             load_study({key: str(path)})
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my.vec").write_text("1 2\nlist 1 0\n")
     monkeypatch.setattr("os.execve", lambda *_: pytest.fail("Snakemake was started."))
     for arguments in (["run", "-n", "--configfile", str(path)], ["compare", "my.vec", "--study", str(path)]):
         with pytest.raises(InputError, match=message):

@@ -75,7 +75,7 @@ def statements(code, language):
 
 @pytest.mark.parametrize("name", ["rust", "Java", ""])
 def test_an_unknown_language_is_refused(name):
-    with pytest.raises(InputError, match="is unknown. Choose from: java, c, cpp, python"):
+    with pytest.raises(InputError, match=r"is unknown\. Choose from: java, c, cpp, python"):
         parse("int x;", name)
 
 

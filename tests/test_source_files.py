@@ -18,6 +18,8 @@ from codevecs.languages.files import decode, source_files
 from codevecs.languages.limits import Limits
 from codevecs.planning.loading import load_study
 from codevecs.results.hashes import content_hash
+from codevecs.runtime.machine import Machine
+from studies import plan_of
 
 # In Shift JIS, the second byte of 表 is a backslash.
 CODE = 'class Sign {\n  void show() { put("表"); put("no tokens"); }\n}\n'
@@ -74,6 +76,20 @@ def test_an_unknown_encoding_is_refused(tmp_path, encoding):
         load_study({"corpus": {"encoding": encoding}})
     with pytest.raises(InputError, match=r"corpora\.c\.encoding: .* is not an encoding"):
         load_study({"naming": {"corpora": {"c": {"encoding": encoding}}}})
+
+
+def test_each_corpus_of_a_study_is_read_in_its_own_encoding(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for encoding in ("utf-16", "shift_jis"):
+        (tmp_path / f"{encoding}.java").write_bytes(CODE.encode(encoding))
+    named = {"language": "java", "projects": ["shift_jis.java"], "encoding": "shift_jis"}
+    config = {"corpus": {"projects": ["utf-16.java"], "encoding": "utf-16"}, "corpora": {"mine": named}}
+    plan = plan_of(config)
+    for project in ("utf-16.java", "shift_jis.java"):
+        plan.project(project).recipe.compute(tmp_path, Machine())
+        assert (tmp_path / "project" / "tokens.txt").read_text() == TOKENS
+    plan._whole_corpus("mine").recipe.compute(tmp_path, Machine())
+    assert (tmp_path / "text.txt").read_text().count("put ( %string% ) ;") == 2
 
 
 def test_linked_folders_are_read_once_and_circles_end(tmp_path):
