@@ -5,6 +5,7 @@ rule read_dataset:
         "results/{study}/datasets/{dataset}/dataset.json",
         "results/{study}/datasets/{dataset}/programs.parquet",
         "results/{study}/datasets/{dataset}/examples.parquet",
+        "results/{study}/datasets/{dataset}/left_out.csv",
     log:
         "results/{study}/logs/datasets/{dataset}.read.log",
     # A fault in the data should show before hours of training.

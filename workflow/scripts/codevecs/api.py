@@ -35,7 +35,9 @@ class CellResult:
     metric: str
     score: float  # In 0..100.
     predictions: pd.DataFrame  # A row for each test example.
-    record: dict[str, Any]  # What the workflow stores for a run: settings, coverage, history and versions.
+    # What the workflow stores for a run: settings, coverage, history and versions. It also has the dataset's counts:
+    # `examples` by split, `left_out` by reason, its `programs`, and the `problems` among them, which did not parse.
+    record: dict[str, Any]
 
 
 def score_cell(
@@ -49,7 +51,7 @@ def score_cell(
 ) -> CellResult:
     """Train and test one model, as the workflow would.
 
-    dataset: an entry of the config's `datasets`, whose files are local paths.
+    dataset: an entry of the config's `datasets`, whose files are local paths. It may choose its `metric`.
     vectors: anything that `load_vectors` takes, or None for random vectors.
     settings: of the dataset's task.
     """
@@ -69,10 +71,12 @@ def score_cell(
     }
     with TemporaryDirectory() as folder:
         plan = Plan(load_study(config), Workspace(Path(folder)))
-        (run,) = plan.runs(plan.cells["own/own"])
+        cell = plan.cells["own/own"]
+        (run,) = plan.runs(cell)
         for result in plan.results.values():
             for download in downloads_of(result):
                 download.make()
             result.make(Machine(device))
-        record = run.record()
+        of_dataset = plan.dataset(cell.row).record() | plan.encoding(cell.row).record()
+        record = run.record() | {key: of_dataset[key] for key in ("examples", "left_out", "programs", "problems")}
         return CellResult(record["metric"], record["score"], pd.read_parquet(run.folder / PREDICTIONS), record)

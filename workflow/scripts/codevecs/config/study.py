@@ -64,6 +64,8 @@ class DatasetEntry(Entry):
     """A built-in reader, an entry point or `module:Class`."""
     title: str | None = None
     """Its heading in tables. The default is its name."""
+    metric: str | None = None
+    """A built-in metric, an entry point or `module:Class`. The default is its task's."""
 
 
 class ProtocolEntry(Entry):

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Source
-from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
+from codevecs.datasets.program_files import FileEncoding
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import SplitSeed
 from codevecs.errors import InputError
@@ -43,13 +45,15 @@ class AuthorReader(Reader):
     """The number of programs to draw for each author. One of them is for testing."""
     validation: bool = False
     """Whether one of each author's training programs is held out for validation."""
+    encoding: FileEncoding = UTF_8
 
     @abstractmethod
-    def submissions(self, folder: Path) -> Iterator[Submission]:
-        """Every Java submission in the folder, in any order."""
+    def submissions(self, folder: Path, left_out: LeftOut) -> Iterator[Submission]:
+        """Every Java submission in the folder, in any order. What cannot be used is added to `left_out`."""
 
     def read(self, files: Files) -> Dataset:
-        by_author = _last_submissions(self.submissions(files["folder"]))
+        left_out: LeftOut = []
+        by_author = _last_submissions(self.submissions(files["folder"], left_out))
         eligible = [author for author, solved in by_author.items() if len(solved) >= self.programs]
         if len(eligible) < self.authors:
             raise InputError(
@@ -64,7 +68,7 @@ class AuthorReader(Reader):
                 submission = by_author[author][index]
                 rows.append((submission.name, submission.code, author, author, self._split_at(place)))
         examples = pd.DataFrame(rows, columns=["id", "code", "label", "group", "split"])
-        return Dataset.of_programs(examples, "java", {"eligible_authors": len(eligible)})
+        return Dataset.of_programs(examples, "java", {"eligible_authors": len(eligible)}, left_out)
 
     def _split_at(self, place: int) -> str:
         """The split of the program that is drawn in this place for its author."""

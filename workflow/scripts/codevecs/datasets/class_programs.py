@@ -2,24 +2,19 @@
 
 from pathlib import Path
 
+from codevecs.datasets.dataset import LeftOut
+from codevecs.datasets.program_files import programs_in, visible_files
 from codevecs.errors import InputError
-from codevecs.languages.files import decode
 
 
-def class_folders(root: Path) -> list[Path]:
-    return [path for path in _visible(root) if path.is_dir()]
-
-
-def distinct_programs(folder: Path) -> dict[str, str]:
+def distinct_programs(folder: Path, language: str, encoding: str, left_out: LeftOut) -> dict[str, str]:
     """The code of one class's programs, by `<class>/<file>`. Copies are dropped, since they could span two splits."""
-    name_of_content: dict[bytes, str] = {}
-    for path in _visible(folder):
-        if path.is_file():
-            name_of_content.setdefault(path.read_bytes(), f"{folder.name}/{path.name}")
-    if not name_of_content:
+    names = [f"{folder.name}/{name}" for name in visible_files(folder)] if folder.is_dir() else []
+    left_out += [(name, "it is in a sub-folder of its class") for name in names if name.count("/") > 1]
+    direct = [name for name in names if name.count("/") == 1]
+    name_of_code: dict[str, str] = {}
+    for name, code in programs_in(folder.parent, direct, language, encoding, left_out).items():
+        name_of_code.setdefault(code, name)
+    if not name_of_code:
         raise InputError(f"{folder} should hold the programs of one class, and holds none.")
-    return {name: decode(content) for content, name in name_of_content.items()}
-
-
-def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+    return {name: code for code, name in name_of_code.items()}

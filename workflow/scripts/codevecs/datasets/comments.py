@@ -1,13 +1,12 @@
 """Make a dataset of methods and their comments, with the filters of Kang et al. (2019)."""
 
-import html
-import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, NamedTuple
 
 import pandas as pd
 from pydantic import Field
 
+from codevecs.datasets.comment_text import first_sentence
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.splits import Shares, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
@@ -20,9 +19,6 @@ Duplicates = Annotated[
 
 _MIN_WORDS = 2  # In the first sentence of a comment, not counting punctuation.
 _MAX_PIECES = 100  # In a method's code, when it is cut at white space.
-_HTML_TAG = re.compile(r"<[^<>]*>")
-_SENTENCE_END = re.compile(r"(?<=\.)\s")
-_WORD_OR_MARK = re.compile(r"\w+|[^\w\s]")
 
 
 class CommentedMethod(NamedTuple):
@@ -30,13 +26,6 @@ class CommentedMethod(NamedTuple):
     code: str
     comment: str
     group: str  # Methods of one group go to the same split.
-
-
-def first_sentence(comment: str) -> list[str]:
-    """The lower-cased words and punctuation marks of a comment's first sentence, without HTML."""
-    text = html.unescape(_HTML_TAG.sub(" ", comment)).strip()
-    sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
-    return _WORD_OR_MARK.findall(sentence.lower())
 
 
 def comment_dataset(candidates: Iterable[CommentedMethod], duplicates: Duplicates, seed: int) -> Dataset:

@@ -13,6 +13,10 @@ from codevecs.errors import InputError
 # Where the files are, by the name of the setting that names them.
 Files = Mapping[str, Path]
 
+# The tasks whose labels are 0 and 1, and all those whose labels are classes.
+BINARY_TASKS = ("clones", "logging", "defects")
+CLASS_TASKS = (*BINARY_TASKS, "authorship", "classification")
+
 
 class Reader(Settings):
     """Turns files into a dataset. Its fields are its options, and those of the type `Source` are its inputs."""
@@ -21,6 +25,8 @@ class Reader(Settings):
     for_task: ClassVar[str]
     # The metric of its datasets, where that is not the task's usual one.
     own_metric: ClassVar[str | None] = None
+    # The columns that its examples have beyond the usual ones. A metric may need one.
+    extra_columns: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def read(self, files: Files) -> Dataset:
@@ -44,4 +50,6 @@ def read_dataset(name: str, reader: Reader, files: Files) -> Dataset:
             raise InputError(f"The dataset {name}, `{option}`: {path} does not exist.")
     dataset = reader.read(files)
     dataset.check(name)
+    if reader.task_name() in CLASS_TASKS:
+        dataset.check_classes(name)
     return dataset

@@ -1,130 +1,188 @@
-"""Read tables as people save them: CSV with any separator, JSON Lines or Parquet.
+"""Read tables as people save them: CSV with any separator, JSON, Parquet or Excel, plain or compressed.
 
-Every cell is read as text, and the columns' names are lower-cased. The index holds each row's line in the file, or its
-number in a Parquet file, so that an error message can point to it.
+Every cell is read as text, and the columns' names are lower-cased. The index holds each row's place in the file, and
+the index's name says what is counted (`line` or `row`), so that an error message can point to it.
 """
 
-import csv
+import bz2
+import gzip
 import io
 import json
-import math
-from collections.abc import Sequence
+import lzma
+from collections.abc import Callable, Sequence
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from codevecs.config.encoding import UTF_8
 from codevecs.errors import InputError
+from codevecs.io.archives import ARCHIVE_ERRORS, members
+from codevecs.io.separated import parse_separated
+from codevecs.io.table_rows import MissingColumns, cell_text, column_names
+from codevecs.io.workbooks import parse_workbook, refuse_cut_cells
 
-_SEPARATORS = ",;\t|"
-_MAX_HEADER_LINE = 50  # A title or notes may stand above the header.
+_JSON = (".json", ".jsonl", ".ndjson")
+_FORMATS = (".csv", ".tsv", ".parquet", ".xlsx", *_JSON)
+_DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.decompress,
+    ".bz2": bz2.decompress,
+    ".xz": lzma.decompress,
+}
+# Any other unknown suffix is read as CSV, but these would only give a puzzling error about their encoding.
+_OTHER_FORMATS = (".arrow", ".db", ".feather", ".h5", ".ods", ".pickle", ".pkl", ".rar", ".sqlite", ".xls", ".zst")
 
 
-class MissingColumns(InputError):
-    def __init__(self, path: Path, wanted: Sequence[str], found: Sequence[str]) -> None:
-        # What was taken for the header may be any text, so only its start is shown.
-        names = ", ".join(repr(name[:30]) for name in found[:12])
-        super().__init__(f"{path} needs the columns {', '.join(wanted)}, and has {names or 'none'}.")
+def format_of(name: str) -> str:
+    """The suffix of a file's name that says what it holds, such as `.csv` for `Train.CSV.gz`."""
+    path = PurePath(name.lower())
+    inner = PurePath(path.stem).suffix
+    return inner if inner and path.suffix in (*_DECOMPRESS, ".zip") else path.suffix
 
 
-def read_table(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
-    """Read a table in the format that its suffix names. `wanted` are the columns that it must have, in lower case."""
-    suffix = path.suffix.lower()
-    if suffix in (".jsonl", ".ndjson", ".json"):
-        return read_json_lines(path, wanted)
+def is_table(name: str) -> bool:
+    return format_of(name) in _FORMATS
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", ".7z", ".tgz")) or format_of(name) == ".tar"
+
+
+def read_table(
+    path: Path, wanted: Sequence[str], optional: Sequence[str] | None = None, encoding: str = UTF_8
+) -> pd.DataFrame:
+    """Read a table in the format that its suffix names.
+
+    It must have the `wanted` columns. If `optional` is given, only those are kept beside them. Both are in lower case.
+    """
+
+    def is_kept(name: str) -> bool:
+        return optional is None or name.strip().lower() in (*wanted, *optional)
+
+    suffix, content = _unpacked(path)
+    if suffix in _JSON:
+        index, objects = _json_objects(path, _text(path, content, encoding))
+        names = list(dict.fromkeys(name for one in objects for name in one))
+        _require(path, wanted, names)
+        columns = [(name, [one.get(name) for one in objects]) for name in names if is_kept(name)]
+        return _table_of(path, columns, index, encoding)
     if suffix == ".parquet":
-        return _read_parquet(path, wanted)
-    return parse_separated(path, _read_text(path), wanted)
+        index, columns = _parquet_columns(path, content, wanted, is_kept)
+        return _table_of(path, columns, index, encoding)
+    if suffix == ".xlsx":
+        table = parse_workbook(path, content, wanted)
+    else:
+        table = parse_separated(path, _text(path, content, encoding), wanted)
+    table = table.loc[:, list(map(is_kept, table.columns))]
+    if suffix == ".xlsx":
+        refuse_cut_cells(path, table)
+    return table
 
 
-def _read_text(path: Path) -> str:
+def read_lines(path: Path, encoding: str = UTF_8) -> list[str]:
+    """The lines of a text file, plain or compressed."""
+    _, content = _unpacked(path)
+    return _text(path, content, encoding).split("\n")
+
+
+def _unpacked(path: Path) -> tuple[str, bytes]:
+    """The table's format, and its bytes once they are decompressed."""
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the table as CSV in UTF-8.") from error
+        if is_archive(path.name):
+            name, content = _only_member(path)
+        else:
+            name, content = path.name, path.read_bytes()
+        if decompress := _DECOMPRESS.get(PurePath(name).suffix.lower()):
+            content = decompress(content)
+    # The zipfile module raises a RuntimeError for a password or a method of compression that it lacks.
+    except (OSError, RuntimeError, ValueError, *ARCHIVE_ERRORS) as error:
+        raise InputError(f"{path} cannot be read: {error}") from error
+    suffix = format_of(name)
+    if suffix in _OTHER_FORMATS:
+        raise InputError(f"{path}: a {suffix} file is not read. Save the table as CSV, JSON, Parquet or .xlsx.")
+    return suffix, content
 
 
-def allow_long_cells() -> None:
-    """Lift the csv module's limit of 128 KB on a cell, since a cell may hold a whole program."""
-    csv.field_size_limit(2**31 - 1)
+def _only_member(archive: Path) -> tuple[str, bytes]:
+    visible = members(archive, lambda name: not PurePath(name).name.startswith("."))
+    found = [(member.name, member.content.read()) for member in islice(visible, 2)]
+    if len(found) != 1:
+        raise InputError(f"{archive} should hold one table and nothing else. Unpack it, and name the folder.")
+    return found[0]
 
 
-def parse_separated(path: Path, text: str, wanted: Sequence[str]) -> pd.DataFrame:
-    """Parse the text of a CSV file. Its header is the first line that has the wanted names, with any separator."""
-    allow_long_cells()
-    likeliest_header: list[str] = []  # The error shows it if no line has all the names.
-    for separator in _SEPARATORS:
-        lines = io.StringIO(text)
-        for number, line in enumerate(islice(lines, _MAX_HEADER_LINE), start=1):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
-            if set(wanted) <= set(names):
-                return _parse_rows(path, lines, separator, header=names, header_line=number)
-            could_be_header = number == 1 or not set(wanted).isdisjoint(names)
-            if could_be_header and len(names) > len(likeliest_header):
-                likeliest_header = names
-    raise MissingColumns(path, wanted, likeliest_header)
-
-
-def _parse_rows(path: Path, lines: io.StringIO, separator: str, header: list[str], header_line: int) -> pd.DataFrame:
-    """Parse the lines below the header. Blank rows and repeats of the header are skipped."""
-    # Spreadsheets often add empty columns on the right.
-    width = max(place for place, name in enumerate(header, start=1) if name)
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    rows = {}
-    line = header_line + 1  # Where the next row starts. A quoted cell may span several lines.
+def _text(path: Path, content: bytes, encoding: str) -> str:
     try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                if len(cells) < width or any(cells[len(header) :]):
-                    raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
-                if [cell.lower() for cell in cells] != header:
-                    rows[line] = cells[:width]
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        mend = f"A cell that holds {separator!r}, a quote or a line end must be in quotes, with its own quotes doubled."
-        raise InputError(f"{path}, line {line}: {error}. {mend}") from error
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header[:width], dtype=str)
+        return io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not {encoding.upper()} text. "
+            "Save the table in UTF-8, or give its `encoding`, such as cp1252 or utf-16."
+        ) from error
 
 
-def read_json_lines(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
+def _json_objects(path: Path, text: str) -> tuple[pd.Index, list[dict[str, Any]]]:
+    """The objects of one array, or of a file with one on each line, and their places."""
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith("["):
+            raise InputError(f"{path} is not one whole JSON array: {error}.") from error
+        return _json_lines(path, text)
+    objects = whole if isinstance(whole, list) else [whole]
+    for number, one in enumerate(objects, start=1):
+        if not isinstance(one, dict):
+            raise InputError(f"{path}, row {number}: each row must be a JSON object, with a key for each column.")
+    return pd.RangeIndex(1, len(objects) + 1, name="row" if objects is whole else "line"), objects
+
+
+def _json_lines(path: Path, text: str) -> tuple[pd.Index, list[dict[str, Any]]]:
     objects = {}
-    for number, line in enumerate(_read_text(path).split("\n"), start=1):
+    for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
             continue
         try:
             # Unpacking raises a TypeError if the line holds anything but an object.
             objects[number] = {**json.loads(line)}
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise InputError(f"{path}, line {number}: each line must be one JSON object ({error}).") from error
-    return _table_of(path, objects, wanted)
+    return pd.Index(list(objects), name="line"), list(objects.values())
 
 
-def _read_parquet(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
+def _parquet_columns(
+    path: Path, content: bytes, wanted: Sequence[str], is_kept: Callable[[str], bool]
+) -> tuple[pd.Index, list[tuple[str, list[Any]]]]:
     try:
-        rows = pq.read_table(path).to_pylist()
-    except pa.ArrowException as error:
+        file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+        names = file.schema_arrow.names
+        table = file.read(columns=list(dict.fromkeys(filter(is_kept, names))))
+        table.validate(full=True)
+        columns = [(name, column.to_pylist()) for name, column in zip(table.column_names, table.columns, strict=True)]
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from error
-    return _table_of(path, dict(enumerate(rows, start=1)), wanted)
+    _require(path, wanted, names)
+    return pd.RangeIndex(1, table.num_rows + 1, name="row"), columns
 
 
-def _table_of(path: Path, rows: dict[int, dict[str, object]], wanted: Sequence[str]) -> pd.DataFrame:
-    """A table of text, from numbered rows whose values have any type."""
-    texts = [{name.strip().lower(): _as_text(value) for name, value in row.items()} for row in rows.values()]
-    table = pd.DataFrame(texts, index=list(rows), dtype=str).fillna("")
-    if not set(wanted) <= set(table.columns):
-        raise MissingColumns(path, wanted, list(table.columns))
-    return table
+def _require(path: Path, wanted: Sequence[str], found: Sequence[str]) -> None:
+    names = column_names(found)
+    if not set(wanted) <= set(names):
+        raise MissingColumns(path, wanted, names)
 
 
-def _as_text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float):
-        # A column of whole numbers with a gap in it is often saved as floats, so 3.0 is written as 3.
-        return "" if math.isnan(value) else f"{value:.15g}"
-    return str(value)
+def _table_of(path: Path, columns: list[tuple[str, list[Any]]], index: pd.Index, encoding: str) -> pd.DataFrame:
+    """A table of text, from named columns whose values have any type."""
+    texts: list[list[str]] = []
+    for name, values in columns:
+        texts.append([])
+        for place, value in zip(index, values, strict=True):
+            try:
+                texts[-1].append(cell_text(value, encoding))
+            except ValueError as error:
+                raise InputError(f"{path}, {index.name} {place}: `{name}` is {value!r:.40}: {error}.") from error
+    table = pd.DataFrame(dict(enumerate(texts)), index, dtype=str)
+    return table.set_axis(column_names([name for name, _ in columns]), axis="columns")

@@ -1,6 +1,7 @@
 """What a metric declares."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from codevecs.config.registry import Registry
 from codevecs.config.settings import Settings
+from codevecs.errors import InputError
 
 
 class Metric(Settings):
@@ -20,6 +22,8 @@ class Metric(Settings):
     rewards_positives: ClassVar[bool] = False
     # Whether its labels and predictions are sequences of words.
     generative: ClassVar[bool] = False
+    # The columns of the examples that it reads beyond `label`, and that only some readers give.
+    needs_columns: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def counts(self, predictions: pd.DataFrame) -> np.ndarray:
@@ -34,3 +38,22 @@ class Metric(Settings):
 
 
 METRICS = Registry("metrics", str(__package__), Metric)  # type: ignore[type-abstract]
+
+
+def require_fit(name: str, usual: type[Metric], columns: Sequence[str], place: str) -> None:
+    """Refuse a metric that cannot score a dataset. The task's `usual` metric says what kind its labels are."""
+    if reason := _misfit(METRICS.find(name, place), usual, columns):
+        fitting = [other for other, metric in METRICS.built_in().items() if not _misfit(metric, usual, columns)]
+        raise InputError(f"{place}: {name} {reason}. Choose from: {', '.join(fitting)}.")
+
+
+def _misfit(metric: type[Metric], usual: type[Metric], columns: Sequence[str]) -> str | None:
+    if metric.generative and not usual.generative:
+        return "compares sequences of words, and this task predicts classes"
+    if usual.generative and not metric.generative:
+        return "compares classes, and this task predicts sequences of words"
+    if metric.binary and not usual.binary:
+        return "is for the labels 0 and 1, and this task's labels are any classes"
+    if lacking := [column for column in metric.needs_columns if column not in columns]:
+        return f"needs each example's `{lacking[0]}`, which this reader does not give"
+    return None

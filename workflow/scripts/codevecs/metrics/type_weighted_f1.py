@@ -16,6 +16,7 @@ class TypeWeightedF1(Metric):
     title = "F1"
     binary = True
     rewards_positives = True
+    needs_columns = ("clone_type",)
 
     def counts(self, predictions: pd.DataFrame) -> np.ndarray:
         # Non-clones have the type 0, and count in the confusion matrix of every type.

@@ -9,7 +9,7 @@ from codevecs.config.study import DatasetEntry, EmbeddingEntry, Grid, NamingBloc
 from codevecs.datasets.reader import READERS
 from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
-from codevecs.metrics.metric import METRICS
+from codevecs.metrics.metric import METRICS, require_fit
 from codevecs.planning.checks import check
 from codevecs.planning.config import StudyConfig, inherit, merge
 from codevecs.planning.study import Column, Row, Study
@@ -99,7 +99,10 @@ def _row(config: StudyConfig, name: str, entry: DatasetEntry, place: str) -> Row
     task_name = reader.task_name()
     TASKS.find(task_name, f"{place}.task")
     task = TASKS.create(task_name, config.tasks.get(task_name), f"config.tasks.{task_name}")
-    metric_name = reader.own_metric or task.metric
+    metric_name = entry.metric or reader.own_metric or task.metric
+    metric = METRICS.create(metric_name, place=f"{place}.metric")
+    if entry.metric:
+        require_fit(metric_name, METRICS.find(task.metric), reader.extra_columns, f"{place}.metric")
     embeddings = [key for key, column in config.embeddings.items() if column.tasks is None or task_name in column.tasks]
     return Row(
         dataset=name,
@@ -110,7 +113,7 @@ def _row(config: StudyConfig, name: str, entry: DatasetEntry, place: str) -> Row
         task_name=task_name,
         task=task,
         metric_name=metric_name,
-        metric=METRICS.create(metric_name, place=f"{place}'s metric"),
+        metric=metric,
         protocol_name=ORIGINAL,
         protocol=PROTOCOLS.create(ORIGINAL),
         embeddings=embeddings,

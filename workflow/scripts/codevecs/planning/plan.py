@@ -13,7 +13,16 @@ from codevecs.planning.sources import Sources, folder_name
 from codevecs.planning.study import Column, Row, Study
 from codevecs.recipes.corpora import TEXT, CutCorpus, TokeniseCorpus
 from codevecs.recipes.corpus import PROJECT, TOKENS, ExtractProject, JoinTokens
-from codevecs.recipes.dataset import ARRAYS, EXAMPLES, PROBLEMS, PROGRAMS, VOCABULARY, EncodeDataset, ReadDataset
+from codevecs.recipes.dataset import (
+    ARRAYS,
+    EXAMPLES,
+    LEFT_OUT,
+    PROBLEMS,
+    PROGRAMS,
+    VOCABULARY,
+    EncodeDataset,
+    ReadDataset,
+)
 from codevecs.recipes.embedding import SUBWORDS, VECTORS, MakeEmbedding
 from codevecs.recipes.evidence import TABLE, FindNeighbours, MeasureLeakage
 from codevecs.recipes.run import PREDICTIONS, ControlRun, RandomRun, Run, TableRun
@@ -149,7 +158,7 @@ class Plan:
             return ReadDataset(Configured.of(row.reader), files, row.name)
 
         folder = f"datasets/{row.dataset if self.study.shares_examples(row) else row.name}"
-        files = {file: f"{folder}/{file}" for file in (PROGRAMS, EXAMPLES)}
+        files = {file: f"{folder}/{file}" for file in (PROGRAMS, EXAMPLES, LEFT_OUT)}
         return self._planned(f"{folder}/dataset", files, recipe, reader=row.reader_name, options=row.reader.as_dict())
 
     def encoding(self, row: Row) -> Result:

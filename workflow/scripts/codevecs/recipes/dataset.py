@@ -1,5 +1,6 @@
 """Read a dataset, and encode it in the view that its task needs."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ EXAMPLES = "examples.parquet"
 ARRAYS = "arrays.npz"
 VOCABULARY = "vocabulary.parquet"
 PROBLEMS = "problems.csv"
+LEFT_OUT = "left_out.csv"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class ReadDataset(Recipe):
         dataset = read_dataset(self.name, self.reader.create(), paths)
         dataset.programs.to_parquet(out / PROGRAMS)
         dataset.examples.to_parquet(out / EXAMPLES)
-        return {"examples": dataset.sizes(), **dataset.facts}
+        _write_list(out / LEFT_OUT, dataset.left_out, ["input", "reason"])
+        reasons = Counter(reason for _, reason in dataset.left_out)
+        return {"examples": dataset.sizes(), **dataset.facts, "left_out": dict(reasons.most_common())}
 
 
 @dataclass(frozen=True)
@@ -49,5 +53,9 @@ class EncodeDataset(Recipe):
         dataset = Dataset(pd.read_parquet(self.programs.path), pd.read_parquet(self.examples.path))
         encoded, problems = encode(dataset, self.view.create())
         encoded.save(out / ARRAYS, out / VOCABULARY)
-        pd.DataFrame(problems, columns=["program", "reason"]).map(as_text).to_csv(out / PROBLEMS, index=False)
+        _write_list(out / PROBLEMS, problems, ["program", "reason"])
         return {"programs": len(dataset.programs), "problems": len(problems), "symbols": len(encoded.vocabulary)}
+
+
+def _write_list(path: Path, rows: list[tuple[str, str]], columns: list[str]) -> None:
+    pd.DataFrame(rows, columns=columns).map(as_text).to_csv(path, index=False)

@@ -1,27 +1,17 @@
 """Find the copies among a user's programs, so that no program is both trained and tested on."""
 
 import hashlib
-import re
 
 import numpy as np
 import pandas as pd
 
-from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.registry import language_named
 from codevecs.languages.tree import parse
-
-_FILE_HEADER = re.compile(r"^\s*(package|import)\s", re.MULTILINE)
-
-
-def grammar_for(code: str, language: str) -> str:
-    """A row of Java may be a whole file, or a member without its class. They are parsed differently."""
-    if language == "java" and not _FILE_HEADER.search(code):
-        return JAVA_MEMBER
-    return language
 
 
 def fingerprint(code: str, language: str) -> str:
-    """A short hash that is the same for programs with the same tokens."""
-    tokens = " ".join(parse(code, grammar_for(code, language)).tokens())
+    """A short hash that is the same for programs with the same tokens. Operators are not tokens."""
+    tokens = " ".join(parse(code, language_named(language).for_row(code)).tokens())
     return hashlib.sha256(tokens.encode()).hexdigest()[:16]
 
 

@@ -1,37 +1,71 @@
 """Turn a user's labels, which are read as text, into those that a task needs."""
 
+import math
 from pathlib import Path
 
 import pandas as pd
 
-from codevecs.datasets.comments import first_sentence
-from codevecs.datasets.own.rows import refuse_cells
+from codevecs.datasets.comment_text import description, first_sentence
+from codevecs.datasets.dataset import LeftOut, some_labels
+from codevecs.datasets.own.rows import places, refuse_blanks, refuse_cells
+from codevecs.errors import InputError
 
-_CLASS_OF_WORD = {"true": 1, "yes": 1, "false": 0, "no": 0}
+# YAML reads all of these words as true or false, so `positive: yes` arrives here as True.
+_NUMBER_OF_WORD = {"true": 1.0, "yes": 1.0, "on": 1.0, "false": 0.0, "no": 0.0, "off": 0.0}
+# What R, pandas, spreadsheets and databases write for a value that is missing.
+_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
+_FILL_IT_IN = "That marks a missing label. Fill it in, or remove the example."
 
 
-def comment_labels(rows: pd.DataFrame) -> pd.Series:
-    """The first sentence of each comment, with spaces between its words."""
-    return rows["label"].map(lambda comment: " ".join(first_sentence(comment)))
+def with_comments(rows: pd.DataFrame, path: Path, left_out: LeftOut) -> pd.DataFrame:
+    """Label each row with its comment's first sentence. Rows whose comment has no words are added to `left_out`."""
+    sentences = [first_sentence(description(comment)) for comment in rows["label"]]
+    has_words = pd.Series([any(word[0].isalnum() for word in words) for words in sentences], rows.index)
+    if has_words.mean() < 0.5:
+        refuse_cells(rows["label"], ~has_words, f"Most comments in {path} have no words. Is this the right column?")
+    left_out += [(place, "its comment has no words") for place in places(rows[~has_words])]
+    return rows.assign(label=list(map(" ".join, sentences)))[has_words]
 
 
-def binary_labels(rows: pd.DataFrame, positive: str | float | None, path: Path) -> pd.Series:
+def class_labels(column: pd.Series) -> pd.Series:
+    """The labels as text, in which `1.0` is `1`. `NA` may be a name, so it counts as missing only among numbers."""
+    refuse_blanks(column)
+    labels = column.str.strip().str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True)
+    is_missing = labels.str.lower().isin([*_MISSING, "none"])
+    others = labels[~is_missing]
+    if len(others) and others.str.fullmatch(r"[-+]?[\d.]+").all():
+        refuse_cells(column, is_missing, _FILL_IT_IN)
+    return labels
+
+
+def binary_labels(column: pd.Series, positive: str | float | None, path: Path) -> pd.Series:
     """1 or 0 for each row. If the user names the `positive` label, every other label is negative."""
-    labels = rows["label"].str.strip()
-    if positive is not None:
-        return (labels.str.casefold() == str(positive).casefold()).astype(int)
-    classes = labels.map(_class_of)
-    mend = "Use 0 and 1, true and false, or yes and no, or name the `positive` label."
-    refuse_cells(rows["label"], classes.isna(), path, mend)
-    return classes.astype(int)
+    labels = class_labels(column)
+    values = {label: _value_of(label) for label in labels.unique()}
+    wanted = None if positive is None else _value_of(str(positive).strip())
+    missing = [label for label, value in values.items() if value in _MISSING and value != wanted]
+    refuse_cells(column, labels.isin(missing), _FILL_IT_IN)
+    if wanted is None:
+        others = [label for label, value in values.items() if not _is_count(value)]
+        mend = "Use 0 and 1, true and false, or yes and no, or name the `positive` label."
+        refuse_cells(column, labels.isin(others), mend)
+        return labels.isin([label for label, value in values.items() if value != 0]).astype(int)
+    matching = [label for label, value in values.items() if value == wanted]
+    if not matching:
+        raise InputError(f"{path}: `positive` is {positive!r}, and the labels are {some_labels(labels)}. Name one.")
+    return labels.isin(matching).astype(int)
 
 
-def _class_of(label: str) -> int | None:
-    """A label may be a word or a count, such as a number of defects. Any other label has no class."""
+def _value_of(label: str) -> float | str:
+    """What is the same for all spellings of one label, such as `1`, `1.0`, `TRUE` and `yes`."""
+    word = label.casefold()
     try:
-        count = float(label)
+        number = float(word)
     except ValueError:
-        return _CLASS_OF_WORD.get(label.lower())
-    if count < 0 or not count.is_integer():
-        return None
-    return int(count > 0)
+        return _NUMBER_OF_WORD.get(word, word)
+    return number if math.isfinite(number) else word
+
+
+def _is_count(value: float | str) -> bool:
+    """A label may count something, such as defects, and is then positive unless it is 0."""
+    return isinstance(value, float) and value >= 0 and value.is_integer()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,12 @@ import pandas as pd
 
 from codevecs.config.settings import Source
 from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.pairs import PairReader, pair_dataset
+from codevecs.datasets.pairs import PairReader, pair_dataset, split_pairs
 from codevecs.datasets.pickled_tables import read_pairs
 from codevecs.datasets.reader import Files
 from codevecs.errors import InputError
 from codevecs.io.archives import ARCHIVE_ERRORS, members
-from codevecs.io.tables import allow_long_cells
+from codevecs.io.separated import allow_long_cells
 from codevecs.languages.files import decode, source_files
 from codevecs.languages.grammars import JAVA_MEMBER
 
@@ -26,6 +27,7 @@ class BigCloneBench(PairReader):
     """ASTNN's sample of BigCloneBench. In its pairs, the label 0 is a non-clone, and 1 to 5 are the clone types."""
 
     own_metric = "type_weighted_f1"
+    extra_columns = ("clone_type",)
 
     functions: Source
     """Holds `<id>.java`, each a function inside a wrapper class. It may also be a `.tsv` file of ids and code."""
@@ -51,7 +53,11 @@ class BigCloneBench(PairReader):
         }
         pairs = listed[has_code & ~is_contradicted]
         pairs = pairs.assign(clone_type=pairs["label"], label=(pairs["label"] > 0).astype(int))
-        return pair_dataset(pairs, code, JAVA_MEMBER, self.split_by, self.seed, facts)
+        left_out = [(f"pair {key}", "its program is missing") for key in listed.index[~has_code]]
+        contradicted = listed.index[has_code & is_contradicted]
+        left_out += [(f"pair {key}", "it is listed both as a clone and as a non-clone") for key in contradicted]
+        dataset = replace(pair_dataset(pairs, code, JAVA_MEMBER, facts), left_out=left_out)
+        return split_pairs(dataset, self.split_by, self.seed)
 
 
 def _is_contradicted(pairs: pd.DataFrame) -> pd.Series:

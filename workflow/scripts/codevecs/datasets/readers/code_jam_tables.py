@@ -5,7 +5,8 @@ from pathlib import Path
 
 from codevecs.config.settings import Source
 from codevecs.datasets.authors import AuthorReader, Submission
-from codevecs.io.tables import parse_separated
+from codevecs.datasets.dataset import LeftOut
+from codevecs.io.separated import parse_separated
 from codevecs.languages.files import decode
 
 _COLUMNS = ["username", "task", "full_path", "flines"]
@@ -21,10 +22,10 @@ class CodeJamTables(AuthorReader):
     folder: Source
     """Holds `gcj<year>.csv`, with the columns `username`, `task`, `full_path` and `flines`."""
 
-    def submissions(self, folder: Path) -> Iterator[Submission]:
+    def submissions(self, folder: Path, left_out: LeftOut) -> Iterator[Submission]:
         for path in sorted(folder.rglob("gcj*.csv")):
             # The submitted files are in any encoding, and some hold NUL bytes.
-            table = parse_separated(path, decode(path.read_bytes()).replace("\0", ""), _COLUMNS)
+            table = parse_separated(path, decode(path.read_bytes(), self.encoding).replace("\0", ""), _COLUMNS)
             is_java = table["full_path"].str.lower().str.endswith(".java")
             # A table may lack the column `solution`.
             rows = table[is_java].reindex(columns=[*_COLUMNS, "solution"], fill_value="")

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from codevecs.config.settings import Source
-from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.errors import InputError
@@ -32,22 +32,24 @@ class CodeAttention(Reader):
         return self.name
 
     def read(self, files: Files) -> Dataset:
-        training = _read_methods(files["folder"], f"{self.name}_train_methodnaming.json")
-        test = _read_methods(files["folder"], f"{self.name}_test_methodnaming.json")
+        left_out: LeftOut = []
+        training = _read_methods(files["folder"], f"{self.name}_train_methodnaming.json", left_out)
+        test = _read_methods(files["folder"], f"{self.name}_test_methodnaming.json", left_out)
         # Validation takes whole source files from training. A `filename` may end in the method's name, after a colon.
         source_file = training["file"].str.replace(r"(?<=\.java):.*", "", regex=True)
         splits = split_groups(source_file, Shares(train=65, validation=5, test=0), self.seed)
         examples = pd.concat([training.assign(split=splits), test.assign(split="test")], ignore_index=True)
         examples["group"] = examples["id"]
-        return Dataset.of_programs(examples, "subtokens", {"methods": len(examples)})
+        return Dataset.of_programs(examples, "subtokens", {"methods": len(examples)}, left_out)
 
 
-def _read_methods(folder: Path, file_name: str) -> pd.DataFrame:
+def _read_methods(folder: Path, file_name: str, left_out: LeftOut) -> pd.DataFrame:
     """The methods that have both a body and a name, from the first file of this name below the folder."""
     paths = sorted(folder.rglob(file_name))
     if not paths:
         raise InputError(f"{folder} holds no {file_name}.")
-    path = paths[0]
+    path, *others = paths
+    left_out += [(other.relative_to(folder).as_posix(), "an earlier file has the same name") for other in others]
     try:
         methods = json.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
         rows = [
@@ -56,7 +58,10 @@ def _read_methods(folder: Path, file_name: str) -> pd.DataFrame:
         ]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is not an array of objects with `filename`, `name` and `tokens`: {error}") from error
-    return pd.DataFrame(rows, columns=["id", "code", "label", "file"]).query("code != '' and label != ''")
+    table = pd.DataFrame(rows, columns=["id", "code", "label", "file"])
+    is_whole = (table["code"] != "") & (table["label"] != "")
+    left_out += [(key, "the method has no name or no body") for key in table["id"][~is_whole]]
+    return table[is_whole]
 
 
 def _joined(tokens: list[str]) -> str:

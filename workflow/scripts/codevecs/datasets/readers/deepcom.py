@@ -12,7 +12,7 @@ from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import SplitSeed
 from codevecs.errors import InputError
-from codevecs.io.tables import read_json_lines
+from codevecs.io.tables import read_table
 from codevecs.languages.grammars import JAVA_MEMBER
 
 # Training comes first, so that it keeps its copy of a method when duplicates are dropped.
@@ -39,7 +39,7 @@ class DeepCom(Reader):
         split_of_method = {}
         for path in self._paths(folder):
             file_name = path.relative_to(folder).as_posix()
-            for line, code, comment in read_json_lines(path, ["code", "nl"])[["code", "nl"]].itertuples():
+            for line, code, comment in read_table(path, ["code", "nl"], optional=[])[["code", "nl"]].itertuples():
                 key = f"{file_name}:{line}"
                 candidates.append(CommentedMethod(key, code, comment, group=key))
                 split_of_method[key] = _SPLIT_OF_FILE.get(path.stem)

@@ -2,38 +2,46 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import pandas as pd
 from pydantic import field_validator
 
+from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Source
-from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.own.copies import fingerprint, grammar_for, independent_groups
-from codevecs.datasets.own.labels import binary_labels, comment_labels
-from codevecs.datasets.own.rows import Columns, checked, rows_of_folders, rows_of_table
-from codevecs.datasets.pairs import SplitBy, pair_dataset
-from codevecs.datasets.reader import Files, Reader
+from codevecs.datasets.dataset import Dataset, LeftOut
+from codevecs.datasets.language_check import refuse_other_language
+from codevecs.datasets.own.clones import clone_dataset
+from codevecs.datasets.own.copies import independent_groups
+from codevecs.datasets.own.labels import binary_labels, class_labels, with_comments
+from codevecs.datasets.own.layouts import Layout
+from codevecs.datasets.own.rows import checked
+from codevecs.datasets.own.tables import Columns, TableReader
+from codevecs.datasets.pairs import SplitBy
+from codevecs.datasets.program_files import FileEncoding
+from codevecs.datasets.reader import BINARY_TASKS, Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
-from codevecs.errors import InputError
+from codevecs.languages.registry import LanguageName, language_named
 
-_BINARY_TASKS = ("clones", "logging", "defects")
 _TASKS_THAT_NEED_A_TABLE = ("clones", "comments")
 
 
 class Examples(Reader):
-    """Your own examples: a table with named columns, or a folder for each label."""
+    """Your own examples, or a dataset as it is published: tables with named columns, or a folder for each label."""
 
     task: str
     """The task that the examples are for: any but `naming`. The labels of a task of your own are read as text."""
     path: Source
-    """A CSV, TSV, JSON Lines or Parquet file, or a folder with a folder for each label."""
+    """A table, or a folder that holds a table for each split, a table beside its programs, or a folder for each label.
+    A table is a CSV, TSV, JSON, JSON Lines, Parquet or `.xlsx` file, plain or compressed."""
+    programs: Source | None = None
+    """Where the programs are that a table only names, if not in `path`: a folder, an archive, or a table of them."""
     columns: Columns = Columns()
     """Your name for each column, where it is not the same."""
     positive: str | bool | int | float | None = None
     """The label of a clone, a logged method or a buggy file, if the labels are not counts, true/false or yes/no."""
-    language: Literal["java", "cpp"] = "java"
-    """The language of the code. C is read as `cpp`."""
+    language: LanguageName = "java"
+    """The language of the code."""
+    encoding: FileEncoding = UTF_8
     seed: SplitSeed = 1
     split_by: SplitBy = "function"
     """What is dealt out to the splits, for clones that have no split of their own."""
@@ -50,25 +58,26 @@ class Examples(Reader):
 
     def read(self, files: Files) -> Dataset:
         path = files["path"]
-        rows = checked(self._rows(path), path)
-        rows["label"] = self._labels(rows, path)
-        dataset = self._pairs(rows) if self.task == "clones" else self._single_programs(rows)
-        grammars = [grammar_for(code, self.language) for code in dataset.programs["code"]]
-        return replace(dataset, programs=dataset.programs.assign(language=grammars))
+        tables = TableReader(self.columns, self.task == "clones", self.encoding)
+        needs_table = self.task in _TASKS_THAT_NEED_A_TABLE or self.programs is not None
+        layout = Layout(path, files.get("programs"), tables, self.language, needs_table)
+        rows = self._labelled(checked(layout.rows(), path), path, layout.left_out)
+        for column in rows.columns.intersection(["code", "other_code"]):
+            refuse_other_language(rows[column].array, self.language, path)
+        if self.task == "clones":
+            dataset = clone_dataset(rows, self.language, self.split_by, self.seed)
+        else:
+            dataset = self._single_programs(rows)
+        grammars = list(map(language_named(self.language).for_row, dataset.programs["code"]))
+        programs = dataset.programs.assign(language=grammars)
+        return replace(dataset, programs=programs, left_out=[*layout.left_out, *dataset.left_out])
 
-    def _rows(self, path: Path) -> pd.DataFrame:
-        if not path.is_dir():
-            return rows_of_table(path, self.columns, has_pairs=self.task == "clones")
-        if self.task in _TASKS_THAT_NEED_A_TABLE:
-            raise InputError(f"{path} is a folder, and the task {self.task} needs a table.")
-        return rows_of_folders(path)
-
-    def _labels(self, rows: pd.DataFrame, path: Path) -> pd.Series:
+    def _labelled(self, rows: pd.DataFrame, path: Path, left_out: LeftOut) -> pd.DataFrame:
         if self.task == "comments":
-            return comment_labels(rows)
-        if self.task in _BINARY_TASKS:
-            return binary_labels(rows, self.positive, path)
-        return rows["label"].str.strip()
+            return with_comments(rows, path, left_out)
+        if self.task in BINARY_TASKS:
+            return rows.assign(label=binary_labels(rows["label"], self.positive, path))
+        return rows.assign(label=class_labels(rows["label"]))
 
     def _single_programs(self, rows: pd.DataFrame) -> Dataset:
         rows = rows.assign(group=independent_groups(rows, self.language))
@@ -81,16 +90,3 @@ class Examples(Reader):
             # A regression has no epoch to choose, so it needs no validation set.
             return Shares(train=4, validation=0, test=1)
         return Shares(train=3, validation=1, test=1)
-
-    def _pairs(self, rows: pd.DataFrame) -> Dataset:
-        texts = pd.concat([rows["code"], rows["other_code"]]).unique()
-        key_of_text = {text: fingerprint(text, self.language) for text in texts}
-        code = {key: text for text, key in key_of_text.items()}
-        pairs = rows[["label"]].assign(id1=rows["code"].map(key_of_text), id2=rows["other_code"].map(key_of_text))
-        pairs = pairs.set_axis(rows["id"])
-        facts = {"rows": len(rows)}
-        if "split" not in rows:
-            return pair_dataset(pairs, code, self.language, self.split_by, self.seed, facts)
-        # A split by pair drops no row, so the user's own split can take its place row for row.
-        dataset = pair_dataset(pairs, code, self.language, "pair", self.seed, facts)
-        return replace(dataset, examples=dataset.examples.assign(split=rows["split"].to_numpy()))

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Count, Source
-from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.logging_removal import clean_methods
-from codevecs.datasets.project import ProjectFiles
+from codevecs.datasets.program_files import FileEncoding
+from codevecs.datasets.project import project_files
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
@@ -22,12 +24,13 @@ class LoggedMethods(Reader):
     seed: SplitSeed = 1
     min_lines: Count = 8
     """A method is kept if this many of its lines hold a token once its logging is removed."""
+    encoding: FileEncoding = UTF_8
 
     def read(self, files: Files) -> Dataset:
-        project = ProjectFiles(files["project"])
+        left_out: LeftOut = []
         rows = []
         counts = {"methods": 0, "logged": 0}
-        for file, code in project:
+        for file, code in project_files(files["project"], self.encoding, left_out):
             for method in clean_methods(code):
                 counts["methods"] += 1
                 if method.logged:
@@ -36,7 +39,7 @@ class LoggedMethods(Reader):
                     rows.append((f"{file}:{method.line}:{method.column}", method.code, int(method.logged), file))
         examples = pd.DataFrame(rows, columns=["id", "code", "label", "group"])
         examples["split"] = split_groups(examples["group"], Shares(train=8, validation=1, test=1), self.seed)
-        return Dataset.of_programs(examples, JAVA_MEMBER, {**counts, "too_large": project.too_large})
+        return Dataset.of_programs(examples, JAVA_MEMBER, counts, left_out)
 
     def _is_long_enough(self, code: str) -> bool:
         # Most methods are short, and counting all their lines first saves parsing them.

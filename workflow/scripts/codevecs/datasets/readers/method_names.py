@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from tree_sitter import Node, Query, QueryCursor
 
+from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Limit, Source
-from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
+from codevecs.datasets.program_files import FileEncoding, whole_files
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
-from codevecs.languages.files import source_files
 from codevecs.languages.grammars import concrete_tree, grammar
 from codevecs.languages.subtokens import split_name, subtokens
-from codevecs.languages.tree import MAX_CHARACTERS
 
 
 class NamedBody(NamedTuple):
@@ -36,9 +36,11 @@ class MethodNames(Reader):
     seed: SplitSeed = 1
     methods: Limit = 0
     """Whole files are drawn until there are this many methods. 0 takes every file."""
+    encoding: FileEncoding = UTF_8
 
     def read(self, files: Files) -> Dataset:
-        sources = [(file, code) for file, code in source_files(files["project"]) if len(code) <= MAX_CHARACTERS]
+        left_out: LeftOut = []
+        sources = list(whole_files(files["project"], self.encoding, left_out))
         rows = []
         for index in np.random.default_rng(self.seed).permutation(len(sources)):
             file, code = sources[index]
@@ -50,7 +52,7 @@ class MethodNames(Reader):
         examples["group"] = examples["id"]
         examples["split"] = split_groups(examples["file"], Shares(train=65, validation=5, test=30), self.seed)
         facts = {"files": examples["file"].nunique(), "methods": len(examples)}
-        return Dataset.of_programs(examples, "subtokens", facts)
+        return Dataset.of_programs(examples, "subtokens", facts, left_out)
 
 
 @cache

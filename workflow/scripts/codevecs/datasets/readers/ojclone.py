@@ -1,16 +1,18 @@
 """Read ASTNN's OJClone pairs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
+from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Source
 from codevecs.datasets.class_programs import distinct_programs
-from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.pairs import PairReader, pair_dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
+from codevecs.datasets.pairs import PairReader, pair_dataset, split_pairs
 from codevecs.datasets.pickled_tables import read_pairs, read_programs
 from codevecs.datasets.reader import Files
 from codevecs.errors import InputError
@@ -41,6 +43,7 @@ class OJClone(PairReader):
     def read(self, files: Files) -> Dataset:
         pairs = read_pairs(files["pairs"])
         code: Mapping[Any, str]
+        left_out: LeftOut = []
         if "programs" in files:
             code = read_programs(files["programs"])
             lacking = {*pairs["id1"], *pairs["id2"]} - code.keys()
@@ -49,14 +52,18 @@ class OJClone(PairReader):
                     f"{files['programs']} lacks {len(lacking)} of the pairs' programs, such as {min(lacking)}."
                 )
         else:
-            pairs, code = self._lay_over_classes(pairs, files)
+            pairs, code = self._lay_over_classes(pairs, files, left_out)
         facts = {"pairs_listed": len(pairs), "clones": int(pairs["label"].sum())}
-        return pair_dataset(pairs, code, "cpp", self.split_by, self.seed, facts)
+        dataset = replace(pair_dataset(pairs, code, "cpp", facts), left_out=left_out)
+        return split_pairs(dataset, self.split_by, self.seed)
 
-    def _lay_over_classes(self, pairs: pd.DataFrame, files: Files) -> tuple[pd.DataFrame, dict[str, str]]:
+    def _lay_over_classes(
+        self, pairs: pd.DataFrame, files: Files, left_out: LeftOut
+    ) -> tuple[pd.DataFrame, dict[str, str]]:
         """The pairs with the names of programs in place of their ids, and the code under each name."""
         first_ids = np.array(self.blocks)
-        classes = [distinct_programs(files["folder"] / str(number)) for number in range(1, len(first_ids) + 1)]
+        folders = [files["folder"] / str(number) for number in range(1, len(first_ids) + 1)]
+        classes = [distinct_programs(folder, "cpp", UTF_8, left_out) for folder in folders]
 
         ids = pairs[["id1", "id2"]].to_numpy()  # (pairs, 2)
         blocks = np.searchsorted(first_ids, ids, side="right") - 1  # (pairs, 2)
