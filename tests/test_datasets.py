@@ -27,18 +27,12 @@ from codevecs.errors import InputError
 from codevecs.languages.grammars import JAVA_MEMBER
 from codevecs.languages.tree import parse
 from codevecs.sample.astnn_pairs import write_pairs
+from examples import write
 
 
 def read(reader, files, **options):
     """Without the check on a dataset's size, so that a few examples are enough."""
     return READERS.create(reader, {option: str(path) for option, path in files.items()} | options).read(files)
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
 
 
 @given(st.permutations([group for group in range(20) for _ in range(group % 3 + 1)]), st.integers(0, 9))
@@ -71,6 +65,7 @@ def test_bigclonebench_drops_contradictions_and_missing_functions(tmp_path):
     columns = ["group", "other_group", "label", "clone_type"]
     assert dataset.examples[columns].to_numpy().tolist() == [["1", "3", 1, 4], ["2", "3", 0, 0]]
     assert dataset.programs["code"][dataset.examples["other"][0]].strip() == "int f3() {}"
+    assert [what for what, _ in dataset.left_out] == ["pair 4", "pair 0", "pair 1"]
 
 
 def test_bigclonebench_takes_the_functions_that_it_lacks_from_a_zip(tmp_path):
@@ -115,6 +110,21 @@ def test_copies_of_a_program_are_dropped(tmp_path):
     write(tmp_path, {"a/1.c": "int a;", "a/2.c": "int a;", "a/.DS_Store": "x", "None/1.c": "int b;"})
     examples = read("class_folders", {"folder": tmp_path}).examples
     assert examples[["id", "label"]].to_numpy().tolist() == [["None/1.c", "None"], ["a/1.c", "a"]]
+
+
+def test_class_folders_list_what_is_no_program(tmp_path):
+    strays = {"README": "Data", "a/1.o": "x", "a/2.c": "", "a/3.c": "int\0", "a/old/1.c": "int c;"}
+    dataset = read("class_folders", {"folder": write(tmp_path, {"a/1.c": "int a;", "b/1.txt": "int b;"} | strays)})
+    assert dataset.examples["id"].tolist() == ["a/1.c", "b/1.txt"]
+    assert sorted(what for what, _ in dataset.left_out) == sorted(strays)
+
+
+@pytest.mark.parametrize("reader", ["javadoc", "logged_methods", "method_names"])
+def test_a_projects_file_is_read_in_its_encoding_or_listed(tmp_path, reader):
+    code = "class A { /** Does some work. */ void work() {" + "\nstep();" * 9 + "} }"
+    write(tmp_path, {"A.java": code.encode("utf-16")})
+    assert [what for what, _ in read(reader, {"project": tmp_path}).left_out] == ["A.java"]
+    assert len(read(reader, {"project": tmp_path}, encoding="utf-16").examples) == 1
 
 
 def test_code_jam_takes_last_submissions_of_authors_with_enough(tmp_path):
@@ -176,6 +186,7 @@ def test_promise_prefers_main_sources_and_reports_the_unmatched(tmp_path):
     }
     dataset = read("promise", files)
     assert (dataset.programs["code"].tolist(), dataset.facts["test_without_file"]) == (["main", "main"], ["p.B"])
+    assert dataset.left_out == [(f"{split}:p.B", "the class has no file") for split in ("train", "test")]
 
 
 def test_a_vocabulary_comes_from_training_rows_and_keeps_the_commonest_spelling():

@@ -30,8 +30,12 @@ FILE = """class Job {
         ("if (a) b(); else if (LOG.isInfoEnabled()) LOG.info(c);", "if (a) b(); else {}", True),
         ("if (LOG.isDebugEnabled() && a) { LOG.debug(b); }", "if (a) {}", True),
         ("boolean verbose = LOG.isDebugEnabled(); if (verbose) LOG.debug(a); b();", "b();", True),
-        ("Log mine = LogFactory.getLog(a); mine.info(b); c();", "c();", False),
+        ("Log mine = LogFactory.getLog(a); mine.info(b); c();", "c();", True),
         ("Logger logger = find(); logger.debug(a);", "", True),
+        ("catalog.info(1); dialog.warn(a); login.error(b); f(catalog.size());", None, False),
+        ("auditLog.info(a); LOG_2.warn(b); mLogger.error(c); HTTPLog.debug(d);", "", True),
+        ("Logger out = find(); out.debug(a);", "", True),
+        ("LogFactory.getLogger().info(a);", "", True),
         ("each(x -> LOG.info(x));", "each(x -> {});", True),
         ("cleanup(LOG, a); close(b, log);", "cleanup(a); close(b);", False),
         pytest.param("int sum = a" + " + a" * 3000 + ";", None, False, id="deep"),
@@ -53,3 +57,9 @@ def test_tests_stubs_and_short_methods_are_left_out(tmp_path):
         (tmp_path / f"{name}.java").write_text(code)
     examples = LoggedMethods(project=str(tmp_path), min_lines=3).read({"project": tmp_path}).examples
     assert examples[["id", "label", "group"]].to_numpy().tolist() == [["A.java:9:1", 1, "A.java"]]
+
+
+def test_a_parameter_of_a_loggers_type_is_a_logger_in_its_own_method():
+    other = "void h(Writer out) { out.info(out.size()); }"
+    methods = clean_methods("class A { void f(Logger out, int a) { out.info(a); g(a); } " + other + " }")
+    assert [(method.logged, method.code) for method in methods] == [(True, "void f(int a) {  g(a); }"), (False, other)]

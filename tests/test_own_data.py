@@ -5,12 +5,9 @@ import pytest
 
 from codevecs.datasets.reader import READERS
 from codevecs.errors import InputError
+from examples import read
 
 ROWS = pd.DataFrame({"code": ['void a() { b("é;, |"); }', "int two() {\n  return 2;\n}"], "label": ["None", "NA"]})
-
-
-def read(path, task="classification", **options):
-    return READERS.create("examples", {"task": task, "path": str(path), **options}).read({"path": path})
 
 
 def saved(tmp_path, text, name="t.csv", encoding="utf-8"):
@@ -65,12 +62,12 @@ def test_another_encoding_is_named(tmp_path, encoding):
 
 @pytest.mark.parametrize(("label", "positive"), [("Buggy", "buggy"), ("0", 0), ("0.5", 0.5), ("FALSE", False)])
 def test_a_named_positive_label(tmp_path, label, positive):
-    path = saved(tmp_path, f"code,label\na,{label}\nb,clean\n")
+    path = saved(tmp_path, f"code,label\na();,{label}\nb();,clean\n")
     assert read(path, "defects", positive=positive).examples["label"].tolist() == [1, 0]
 
 
 def test_a_task_of_ones_own_has_text_labels(tmp_path):
-    path = saved(tmp_path, "code,label\na,1\nb,High risk\n")
+    path = saved(tmp_path, "code,label\na();,1\nb();,High risk\n")
     assert read(path, "mine:Severity").examples["label"].tolist() == ["1", "High risk"]
 
 

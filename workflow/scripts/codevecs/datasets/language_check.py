@@ -55,7 +55,7 @@ def _share_parsed(programs: Sequence[str], language: Language) -> float:
 def _parses(code: str, language: Language) -> bool:
     if language.name == "python" and _JOINED_PYTHON.search(code):
         return True
-    tree = parse(code, language.for_row(code))
+    tree = parse(code, language.name)
     return not tree.problem and any(tree.spellings)
 
 

@@ -9,6 +9,10 @@ _LEVELS = {b"trace", b"debug", b"info", b"warn", b"error", b"fatal"}
 _LEVEL_METHOD = re.compile(rb"is(Trace|Debug|Info|Warn|Error|Fatal)Enabled")
 _LEVEL_CONSTANT = re.compile(rb"IS_(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)")
 _LOGGER_TYPE = re.compile(rb"(\w+\.)*(Log|Logger)")
+# The words of a name, such as those of `s_auditLog` or `HTTPLogger`.
+_WORD = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LOGGER_WORDS = {b"log", b"logger"}
+_FIELDS = ("field_declaration", "constant_declaration")
 _COMPOUND_EXPRESSIONS = ("parenthesized_expression", "unary_expression", "binary_expression")
 
 
@@ -20,16 +24,18 @@ class FileLogging:
     """
 
     def __init__(self, calls: Iterable[Node], variables: Iterable[Node]) -> None:
-        """It is given the file's method invocations, and its variable declarators in the order of the source."""
+        """It is given the file's method invocations, and its variables and parameters in the order of the source."""
         self._call_offsets: list[int] = []
         self._loggers: set[bytes] = set()
+        # A parameter or a local variable of a logger's type is a logger only within these ranges of bytes.
+        self._scopes: dict[bytes, list[range]] = {}
         self._level_flags: set[bytes] = set()  # The variables that hold the result of a level test.
-        for call in calls:
-            self._note_call(call)
         for variable in variables:
             self._note_variable(variable)
+        for call in calls:
+            self._note_call(call)
         names = [_LEVEL_METHOD.pattern, _LEVEL_CONSTANT.pattern]
-        names += map(re.escape, self._loggers | self._level_flags)
+        names += map(re.escape, self._loggers | self._level_flags | self._scopes.keys())
         self._whole_name = re.compile(rb"(?<![\w$])(?:" + b"|".join(names) + rb")(?![\w$])")
 
     def _note_call(self, call: Node) -> None:
@@ -37,17 +43,28 @@ class FileLogging:
         if name not in _LEVELS and not _LEVEL_METHOD.fullmatch(name):
             return
         receiver = _receiver_name(call)
-        if b"log" in receiver.lower():
+        if _is_named_as_logger(receiver):
             self._loggers.add(receiver)
-            if name in _LEVELS:
-                self._call_offsets.append(call.start_byte)
+        if name in _LEVELS and self._is_logger(receiver, call.start_byte):
+            self._call_offsets.append(call.start_byte)
 
     def _note_variable(self, variable: Node) -> None:
         value = variable.child_by_field_name("value")
         if value and self.is_level_test(value):
             self._level_flags.add(_field_text(variable, "name"))
-        elif variable.parent and _LOGGER_TYPE.fullmatch(_field_text(variable.parent, "type")):
-            self._loggers.add(_field_text(variable, "name"))
+        elif _LOGGER_TYPE.fullmatch(_declared_type(variable)):
+            self._note_logger(variable)
+
+    def _note_logger(self, variable: Node) -> None:
+        name = _field_text(variable, "name")
+        declaration = variable.parent
+        if declaration and declaration.parent and declaration.type not in _FIELDS:
+            self._scopes.setdefault(name, []).append(range(*declaration.parent.byte_range))
+        else:
+            self._loggers.add(name)
+
+    def _is_logger(self, name: bytes, offset: int) -> bool:
+        return name in self._loggers or any(offset in scope for scope in self._scopes.get(name, []))
 
     def is_called_in(self, method: Node) -> bool:
         return any(method.start_byte <= offset < method.end_byte for offset in self._call_offsets)
@@ -56,6 +73,8 @@ class FileLogging:
         """The identifiers in a method that name a logger or a level, except for the method's own name."""
         # Searching the text is much faster than walking the tree. The tree then rules out strings and comments.
         for match in self._whole_name.finditer(source, method.start_byte, method.end_byte):
+            if match[0] in self._scopes and not self._is_logger(match[0], match.start()):
+                continue
             node = method.descendant_for_byte_range(match.start(), match.end())
             if node and node.type == "identifier" and node.parent != method:
                 yield node
@@ -79,6 +98,11 @@ class FileLogging:
         return name in self._level_flags or bool(_LEVEL_CONSTANT.fullmatch(name))
 
 
+def _is_named_as_logger(name: bytes) -> bool:
+    """`auditLog` is, and `catalog` is not."""
+    return any(word.lower() in _LOGGER_WORDS for word in _WORD.findall(name))
+
+
 def _receiver_name(call: Node) -> bytes:
     """The `x` of `x.f()`, `a.x.f()` or `x().f()`. It is empty for any other call."""
     receiver = call.child_by_field_name("object")
@@ -89,6 +113,13 @@ def _receiver_name(call: Node) -> bytes:
     if receiver and receiver.type == "identifier":
         return _text(receiver)
     return b""
+
+
+def _declared_type(variable: Node) -> bytes:
+    """A parameter holds its own type, and a variable's is in its declaration."""
+    if variable.type == "variable_declarator" and variable.parent:
+        return _field_text(variable.parent, "type")
+    return _field_text(variable, "type")
 
 
 def _text(node: Node) -> bytes:

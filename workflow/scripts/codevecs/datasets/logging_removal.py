@@ -43,6 +43,7 @@ def _query() -> Query:
         (constructor_declaration) @method
         (method_invocation) @call
         (variable_declarator) @variable
+        (formal_parameter) @variable
         """,
     )
 
