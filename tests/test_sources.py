@@ -129,7 +129,7 @@ def test_a_model_comes_with_its_commit_and_one_form_of_its_weights(tmp_path, mon
     for name in ("config.json", "pytorch_model.bin", "tf_model.h5", "modeling.py"):
         (hub / name).touch()
 
-    def snapshot_download(model_id, allow_patterns):
+    def snapshot_download(model_id, revision, allow_patterns):
         if model_id != "lab/model":
             raise LookupError("no such model")
         for pattern in allow_patterns:

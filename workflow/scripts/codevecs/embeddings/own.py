@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -120,11 +121,22 @@ def load_vectors(location: Location, gensim: bool = False) -> Vectors:
 
 
 def _load_plain_file(path: Path, gensim: bool) -> Vectors:
-    """Keep the file's own keys. A token is found as it is spelled, or failing that in any case."""
+    """Keep the file's own keys and, as gensim does, the first row of one that is repeated."""
     keys, rows = read_vectors(path, gensim)
     by_spelling = first_rows(keys)
-    by_lower_case = first_rows(key.lower() for key in keys)
-    return Vectors(keys, rows, lambda token: by_spelling.get(token, by_lower_case.get(token.lower())))
+    if len(by_spelling) < len(keys):
+        keys, rows = list(by_spelling), rows[list(by_spelling.values())]
+        by_spelling = first_rows(keys)
+
+    @cache
+    def by_lower_case() -> dict[str, int]:
+        return first_rows(key.lower() for key in keys)
+
+    def find(token: str) -> int | None:
+        """A token is found as it is spelled, or failing that in any case."""
+        return by_spelling[token] if token in by_spelling else by_lower_case().get(token.lower())
+
+    return Vectors(keys, rows, find)
 
 
 def _load_as_stored(location: Location, gensim: bool) -> Vectors:

@@ -44,10 +44,10 @@ def download(name: str, source: SourceConfig, out: Path) -> Facts:
     return facts
 
 
-def download_model(model_id: str, out: Path) -> Facts:
-    """Download a Hugging Face model into the folder `out`, replacing whatever is there."""
+def download_model(model_id: str, out: Path, revision: str | None = None) -> Facts:
+    """Download a Hugging Face model, at `revision` if one is given, into `out`, replacing whatever is there."""
     try:
-        return _with_retries(lambda: _fetch_model(model_id, out), out)
+        return _with_retries(lambda: _fetch_model(model_id, revision, out), out)
     except OSError as error:
         raise InputError(
             f"The model {model_id} could not be downloaded: {error}\n"
@@ -130,13 +130,13 @@ def _save_url(url: str, path: Path) -> None:
         downloader(url, CallbackIOWrapper(on_write, file, "write"), pooch=None)
 
 
-def _fetch_model(model_id: str, out: Path) -> Facts:
+def _fetch_model(model_id: str, revision: str | None, out: Path) -> Facts:
     """Fetch a model's configuration, its tokeniser and one form of its weights, but none of its code."""
     from huggingface_hub import snapshot_download
 
     for weights in _WEIGHT_FILES:
         try:
-            snapshot = Path(snapshot_download(model_id, allow_patterns=[*_MODEL_FILES, weights]))
+            snapshot = Path(snapshot_download(model_id, revision=revision, allow_patterns=[*_MODEL_FILES, weights]))
         except Exception as error:  # The hub's client raises errors of several unrelated kinds.
             raise OSError(error) from error
         if any(snapshot.glob(weights)):

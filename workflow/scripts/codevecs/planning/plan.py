@@ -141,7 +141,7 @@ class Plan:
                     if path.exists():
                         files[f"{setting}/{path.name}"] = self._sources.local(path)
         for setting, model in method.marked(Mark.MODEL).items():
-            files[setting] = self._sources.model(model)
+            files[setting] = self._sources.model(model, getattr(method, "revision", None))
         for setting, reference in method.marked(Mark.PROJECT).items():
             files[setting] = self.project(reference).file(PROJECT)
         for setting, other in method.marked(Mark.EMBEDDING).items():

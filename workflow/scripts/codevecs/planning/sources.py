@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from codevecs.errors import InputError
 from codevecs.planning.study import Study
 from codevecs.recipes.sources import Download, DownloadedFile, LocalFile
 from codevecs.results.hashes import digest
@@ -37,8 +38,10 @@ class Sources:
         name, _, inner = reference.partition("/")
         return DownloadedFile(Download(self._workspace, name, self._study.config.sources[name]), inner)
 
-    def model(self, name: str) -> Input:
-        """A local folder, or else a Hugging Face id."""
+    def model(self, name: str, revision: str | None = None) -> Input:
+        """A local folder, or else a Hugging Face id, which may be pinned to a revision."""
         if Path(name).is_dir():
+            if revision is not None:
+                raise InputError(f"The model {name} is a local folder, which has no revisions. Leave out `revision`.")
             return self.local(Path(name))
-        return DownloadedFile(Download(self._workspace, f"model+{folder_name(name)}", model=name))
+        return DownloadedFile(Download(self._workspace, f"model+{folder_name(name)}", model=name, revision=revision))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
 from codevecs.datasets.leakage import leakage
+from codevecs.io.spreadsheet import as_text
 from codevecs.results.recipe import Input, Recipe
 from codevecs.runtime.machine import Machine
 from codevecs.vectors.neighbours import neighbours
@@ -49,6 +50,6 @@ class FindNeighbours(Recipe):
         rows = []
         for name, vectors, subwords in zip(self.embeddings, self.vectors, self.subwords, strict=True):
             found = neighbours(open_embedding(vectors.path, subwords.path), self.tokens, _NEIGHBOURS)
-            rows += [(name, token, " ".join(nearest)) for token, nearest in found.items()]
+            rows += [(name, as_text(token), as_text(" ".join(nearest))) for token, nearest in found.items()]
         pd.DataFrame(rows, columns=["embedding", "token", "neighbours"]).to_csv(out / TABLE, index=False)
         return {}

@@ -22,12 +22,13 @@ class Download:
     source_name: str
     source: SourceConfig | None = None
     model: str | None = None
+    revision: str | None = None  # Of the model.
 
     @cached_property
     def pin(self) -> dict[str, object]:
         """What decides its content."""
         if self.source is None:
-            return {"model": self.model}
+            return {"model": self.model, "revision": self.revision} if self.revision else {"model": self.model}
         pin = self.source.model_dump(exclude_unset=True)
         if self.source.generated is not None:
             pin["code"] = code_of("codevecs.sample.generate").hash
@@ -56,7 +57,7 @@ class Download:
         from codevecs.io.downloads import download, download_model
 
         if self.source is None:
-            return download_model(str(self.model), out)
+            return download_model(str(self.model), out, self.revision)
         if self.source.generated is not None:
             from codevecs.sample.generate import generate
 

@@ -1,48 +1,48 @@
-"""Read the vector files that other tools make: word2vec's text and binary formats, GloVe's, and gensim's own."""
+"""Tell the format of a vector file that another tool made, from its content, and read it."""
 
 import io
-import pickle
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import IO
 
 import numpy as np
-import smart_open
 
 from codevecs.errors import InputError
 from codevecs.io.archives import ARCHIVE_ERRORS, members
-from codevecs.vectors.store import HEADER, VectorFile, cut_short
+from codevecs.io.models import refuse_lfs_pointer
+from codevecs.vectors.gensim_formats import fasttext_header, read_fasttext_model, read_gensim_save
+from codevecs.vectors.store import HEADER, LARGEST_VALUE, KeyedRows, VectorFile
+from codevecs.vectors.text import NUMBER, read_text
 
 # The format is told from this many bytes at the start of the file.
 _PEEK_BYTES = 2**16
-_PICKLE_START = b"\x80"
-_FASTTEXT_MODEL_START = b"\xba\x16\x4f\x2f"
-_UTF16_STARTS = (b"\xff\xfe", b"\xfe\xff")
-_ENDS_IN_NUMBER = re.compile(r" [-+]?\d*\.\d+\S*$")
-
-
-class KeyedRows(NamedTuple):
-    keys: list[str]  # As the file spells them.
-    rows: np.ndarray  # (keys, width)
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"ccopy_reg\n")
+# What other files start with, and what to tell the user who gives one.
+_OTHER_FORMATS = {
+    (b"\xff\xfe", b"\xfe\xff"): "is UTF-16 text. Save it as UTF-8.",
+    (b"\x93NUMPY",): "is a NumPy array, which has no tokens. Write a line for each token, followed by its numbers.",
+    (b"\x1f\x8b", b"\xfd7zXZ", b"PK\x03\x04"): "is compressed, and its name does not say how. Unpack it.",
+}
+# A printed number that is a field of its own, with nothing but printable text after it.
+_PRINTED_NUMBER = re.compile(rb"[ \t,]%b(?:[ \t,][\t -~]*)?$" % NUMBER.encode())
 
 
 def read_vectors(path: Path, gensim: bool = False) -> KeyedRows:
     """Read a whole file, which may be compressed. Nothing is unpickled unless `gensim` is set."""
     try:
-        keys, rows = _read_gensim_save(path) if gensim else _read_word2vec_or_glove(path)
+        keys, rows = _read_any_format(path, gensim)
     except (OSError, *ARCHIVE_ERRORS) as error:
         raise InputError(f"{path} cannot be read: {error}") from error
-    if not keys:
+    if rows.size == 0:
         raise InputError(f"{path} holds no vectors.")
-    is_finite = np.isfinite(rows).all(axis=1)
-    if not is_finite.all():
-        row = np.flatnonzero(~is_finite)[0]
-        raise InputError(
-            f"{path}, row {row + 1} ({keys[row]!r}): a value is not finite. Remove the row, or train again."
-        )
+    if not any(keys):
+        raise InputError(f"{path} holds numbers and no tokens. Start each row with its token and a space.")
+    _require_sound_values(path, keys, rows)
     return KeyedRows(keys, rows)
 
 
@@ -54,111 +54,94 @@ def first_rows(keys: Iterable[str]) -> dict[str, int]:
     return found
 
 
-def _read_gensim_save(path: Path) -> KeyedRows:
-    """Read a `KeyedVectors`, or the one inside a whole model."""
-    from gensim.utils import SaveLoad
+def _require_sound_values(path: Path, keys: list[str], rows: np.ndarray) -> None:
+    # The extremes are found without a copy of the table. A NaN among the values makes both NaN.
+    if rows.min() >= -LARGEST_VALUE and rows.max() <= LARGEST_VALUE:
+        return
+    row, column = np.argwhere(~(np.abs(rows) <= LARGEST_VALUE))[0]
+    place = f"{path}, row {row + 1} ({keys[row]!r})"
+    if not np.isfinite(rows[row, column]):
+        raise InputError(f"{place}: a value is not finite. Remove the row, or train again.")
+    raise InputError(
+        f"{place}: a value is {rows[row, column]:.2g}, so the file is damaged or training diverged. "
+        "Save the vectors again, as text."
+    )
 
-    try:
-        saved = SaveLoad.load(str(path))
-        vectors = getattr(saved, "wv", saved)
-        keys = [str(key) for key in vectors.index_to_key]
-        if len(keys) != len(vectors.vectors):
-            raise ValueError(f"it has {len(keys)} keys and {len(vectors.vectors)} rows")
-        return KeyedRows(keys, vectors.vectors.astype(np.float32))
-    except (pickle.UnpicklingError, AttributeError, ImportError, ValueError, LookupError) as error:
-        raise InputError(f"{path} was not saved by gensim's `save` ({error}). Leave out the gensim option.") from error
 
-
-def _read_word2vec_or_glove(path: Path) -> KeyedRows:
+def _read_any_format(path: Path, gensim: bool) -> KeyedRows:
     with _open_decompressed(path) as stream:
         file = io.BufferedReader(stream, _PEEK_BYTES)  # type: ignore[type-var]
         start = file.peek()
-        _refuse_other_formats(path, start)
-        if _is_binary(start):
-            binary = VectorFile(path, file.read())
+        if header := fasttext_header(start):
+            with _as_plain_file(path, file) as unpacked:
+                return read_fasttext_model(path, unpacked, header)
+        if start.startswith(_PICKLE_STARTS):
+            if not gensim:
+                raise InputError(
+                    f"{path} is a pickle, which can run code. If it is gensim's own format and you trust it, "
+                    "add --gensim, or `gensim: true` in the config."
+                )
+            return read_gensim_save(path)
+        if _is_word2vec_binary(start):
+            binary = VectorFile(path, file.read() if _is_compressed(path) else None, spaced_keys=True)
             return KeyedRows(binary.keys, binary.all_rows())
-        return _read_text(path, io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace"))
+        _refuse_other_formats(path, start)
+        return read_text(path, io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace"))
+
+
+def _is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _COMPRESSED
 
 
 @contextmanager
 def _open_decompressed(path: Path) -> Iterator[IO[bytes]]:
     """Open a plain or compressed file, or the only file in a zip."""
-    if path.suffix.lower() != ".zip":
-        with smart_open.open(path.resolve(), "rb") as stream:
+    if not _is_compressed(path):
+        with path.open("rb") as stream:
             yield stream
+    elif path.suffix.lower() != ".zip":
+        import smart_open
+
+        with smart_open.open(path.resolve(), "rb", compression=path.suffix.lower()) as stream:
+            yield stream
+    else:
+        names = [member.name for member in members(path) if not member.name.startswith("__MACOSX")]
+        if len(names) != 1:
+            raise InputError(f"{path} holds {len(names)} files ({', '.join(names[:5])}). Unpack the one that you mean.")
+        for member in members(path, wanted=lambda name: name in names):
+            yield member.content
+
+
+@contextmanager
+def _as_plain_file(path: Path, decompressed: IO[bytes]) -> Iterator[Path]:
+    """The file itself or, if it is compressed, a temporary copy that is not."""
+    if not _is_compressed(path):
+        yield path
         return
-    names = [member.name for member in members(path) if not member.name.startswith("__MACOSX")]
-    if len(names) != 1:
-        raise InputError(f"{path} holds {len(names)} files ({', '.join(names[:5])}). Unpack the one that you mean.")
-    for member in members(path, wanted=lambda name: name in names):
-        yield member.content
+    with TemporaryDirectory() as folder:
+        unpacked = Path(folder, "model.bin")
+        with unpacked.open("wb") as copy:
+            shutil.copyfileobj(decompressed, copy)
+        yield unpacked
 
 
-def _refuse_other_formats(path: Path, start: bytes) -> None:
-    if start.startswith(_PICKLE_START):
-        raise InputError(
-            f"{path} is a pickle, which can run code. If it is gensim's own format and you trust it, "
-            "add --gensim, or `gensim: true` in the config."
-        )
-    if start.startswith(_FASTTEXT_MODEL_START):
-        raise InputError(f"{path} is a fastText model. Give the .vec file that fastText wrote beside it.")
-    if start.startswith(_UTF16_STARTS):
-        raise InputError(f"{path} is UTF-16 text. Save it as UTF-8.")
-
-
-def _is_binary(start: bytes) -> bool:
-    """Both of word2vec's formats have the same header. Only in the text one do printed numbers follow the first key."""
+def _is_word2vec_binary(start: bytes) -> bool:
+    """Both of word2vec's formats have the same header. In the text one, most lines have printed numbers."""
     header = HEADER.match(start)
     if header is None:
         return False
-    # The shortest text row has one digit for each number, with spaces between them.
-    printable = max(2 * int(header["dim"]) - 1, 0)
-    text_row = rb"\s*[^ \t]+[ \t][ -~\t]{%d}" % printable
-    return re.match(text_row, start[header.end() :]) is None
+    lines = [line for line in start[header.end() :].splitlines() if line.strip()]
+    printed = sum(_PRINTED_NUMBER.search(line) is not None for line in lines)
+    return printed < len(lines) / 2
 
 
-def _numbered_lines(file: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number and with single spaces between its fields."""
-    for number, line in enumerate(file, 1):
-        # Only spaces and tabs separate fields, because other white space is a key in some published files.
-        stripped = line.replace("\t", " ").strip(" \n")
-        if stripped:
-            yield number, re.sub("  +", " ", stripped)
-
-
-def _read_text(path: Path, file: Iterable[str]) -> KeyedRows:
-    """Read a row from each line. word2vec's format has a header, and GloVe's has none."""
-    lines = _numbered_lines(file)
-    first_line = next(lines, None)
-    if first_line is None:
-        return KeyedRows([], np.empty((0, 0), np.float32))
-    fields = first_line[1].split(" ")
-    has_header = len(fields) == 2 and "".join(fields).isdecimal()
-    if not has_header:
-        return _parse_rows(path, chain([first_line], lines), dim=len(fields) - 1)
-
-    promised, dim = map(int, fields)
-    keys, rows = _parse_rows(path, lines, dim)
-    if len(keys) < promised:
-        raise cut_short(path, len(keys), promised)
-    if len(keys) > promised:
-        raise InputError(f"{path}, row {promised + 1}: the header promises only {promised} rows. Correct or remove it.")
-    return KeyedRows(keys, rows)
-
-
-def _parse_rows(path: Path, lines: Iterable[tuple[int, str]], dim: int) -> KeyedRows:
-    keys = []
-    rows = []
-    for row_number, (line_number, line) in enumerate(lines, 1):
-        key, *values = line.rsplit(" ", dim)
-        try:
-            # A key may hold spaces, as some of GloVe's do. If it ends in a number, though, the row is too long.
-            if dim == 0 or len(values) != dim or _ENDS_IN_NUMBER.search(key):
-                raise ValueError(f"it has {line.count(' ')}")
-            rows.append(np.array(values, np.float32))
-        except ValueError as error:
-            wanted = f"a token and {dim or 'its'} numbers such as 0.25, with spaces between"
-            place = f"{path}, row {row_number} (line {line_number})"
-            raise InputError(f"{place}: expected {wanted}, but {error}.") from error
-        keys.append(key)
-    return KeyedRows(keys, np.array(rows, np.float32))
+def _refuse_other_formats(path: Path, start: bytes) -> None:
+    refuse_lfs_pointer(path, start)
+    for starts, reason in _OTHER_FORMATS.items():
+        if start.startswith(starts):
+            raise InputError(f"{path} {reason}")
+    if b"\0" in start.partition(b"\n")[0]:
+        raise InputError(
+            f"{path} is neither UTF-8 text nor one of word2vec's, fastText's or gensim's binary formats. "
+            "If it is the weights of a Hugging Face model, give the model's folder."
+        )

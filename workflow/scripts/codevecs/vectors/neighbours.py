@@ -10,7 +10,8 @@ from codevecs.vectors.spelling import TokenTable
 def nearest(keys: Sequence[str], rows: np.ndarray, entry: int, count: int) -> list[str]:
     """The keys of the `count` other rows that are nearest to the row `entry`, nearest first."""
     # Dividing by the entry's own norm as well would give the cosine, and would not change the order.
-    similarity = rows @ rows[entry] / np.maximum(np.linalg.norm(rows, axis=1), 1e-12)
+    norms = np.sqrt(np.vecdot(rows, rows))  # Unlike `np.linalg.norm`, this makes no copy of the table.
+    similarity = rows @ rows[entry] / np.maximum(norms, 1e-12)
     candidates = np.argsort(-similarity, kind="stable")[: count + 1]
     return [keys[row] for row in candidates if row != entry][:count]
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from codevecs.languages.subtokens import split_name
 from codevecs.vectors.store import VectorFile
 
 # The files of an embedding's `.subwords` folder. Those that it holds say which kind of table the embedding is.
@@ -19,6 +20,8 @@ TOKENIZER = "tokenizer.json"
 CUBERT = "cubert-vocabulary.txt"
 NGRAMS = "ngrams.bin"
 NGRAM_SIZES = "ngrams.json"
+
+_IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
 
 
 class TokenTable:
@@ -32,8 +35,13 @@ class TokenTable:
         return self.vectors.index.get(token)
 
     def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
-        """The vectors of the token's subwords or n-grams, of which there may be none: (pieces, dim)."""
-        return self.vectors.rows([])
+        """The vectors of the token's pieces, of which there may be none: (pieces, dim).
+
+        Here they are those subtokens of an identifier that have an entry, such as `get` and `name` for `getName`.
+        """
+        index = self.vectors.index
+        subtokens = split_name(spelling) if _IDENTIFIER.fullmatch(spelling) else ()
+        return self.vectors.rows([index[subtoken] for subtoken in subtokens if subtoken in index])
 
 
 def ngrams(token: str, shortest: int, longest: int) -> list[str]:
@@ -72,23 +80,41 @@ class TokenizerTable(TokenTable):
         super().__init__(vectors)
         self._tokenizer = Tokenizer.from_file(str(subwords / TOKENIZER))
         self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
         added_tokens = self._tokenizer.get_added_tokens_decoder()
         self._special_ids = {token_id for token_id, added in added_tokens.items() if added.special}
 
     def _encode(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
+    def _stands_for_text(self, token_id: int) -> bool:
+        """It is no special token, such as the unknown one, and was not added to the tokeniser without a row."""
+        return token_id not in self._special_ids and token_id < len(self.vectors.keys)
+
     def entry(self, token: str, spelling: str) -> int | None:
-        # In byte-level BPE, such as CodeBERT's, a word after a space has an entry of its own, which is tried first.
-        for text in dict.fromkeys([f" {spelling}", spelling, f" {token}", token]):
-            ids = self._encode(text)
-            if len(ids) == 1 and ids[0] not in self._special_ids:
-                return ids[0]
+        for text in dict.fromkeys([spelling, token]):
+            for token_id in self._whole_entries(text):
+                if self._stands_for_text(token_id):
+                    return token_id
         return None
 
+    def _whole_entries(self, text: str) -> Iterator[int]:
+        """The entries that spell all of the text, best first."""
+        # In byte-level BPE, such as CodeBERT's, a word after a space has an entry of its own.
+        for ids in map(self._encode, (f" {text}", text)):
+            if len(ids) == 1:
+                yield ids[0]
+        # SentencePiece marks the start of any text, so T5 encodes `i` as `▁` and `i`, though `i` is an entry.
+        # Decoding rules out an entry that only looks the same, as `é` stands for one byte in a byte-level vocabulary.
+        token_id = self._tokenizer.token_to_id(text)
+        if token_id is not None and self._tokenizer.decode([token_id]) == text:
+            yield token_id
+
     def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
-        ids = self._encode(f" {spelling}")
-        return self.vectors.rows([token_id for token_id in ids if token_id not in self._special_ids])
+        ids = [token_id for token_id in self._encode(f" {spelling}") if self._stands_for_text(token_id)]
+        # Of a token that the vocabulary cannot spell, only the mark for a word's start is left.
+        is_blank = not self._tokenizer.decode(ids).strip()
+        return self.vectors.rows([] if is_blank else ids)
 
 
 # A part is a run of capitals or a word, with the underscores that follow it, or else underscores alone.

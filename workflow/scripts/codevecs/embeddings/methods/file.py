@@ -10,7 +10,7 @@ from codevecs.vectors.spelling import CUBERT, TOKENIZER
 
 
 class File(Method):
-    """Vectors in word2vec's text or binary format, or GloVe's, compressed or not."""
+    """Vectors in word2vec's text or binary format, GloVe's, or a fastText model, compressed or not."""
 
     path: Source
     """The vector file."""

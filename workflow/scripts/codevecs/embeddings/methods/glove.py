@@ -3,6 +3,7 @@
 from codevecs.config.settings import Count, Positive, Seed
 from codevecs.embeddings.corpus import commonest_tokens, token_counts
 from codevecs.embeddings.method import Embedding, Inputs, Method
+from codevecs.errors import InputError
 
 
 class Glove(Method):
@@ -32,6 +33,11 @@ class Glove(Method):
 
         tokens = commonest_tokens(token_counts(inputs.text, self.min_count), self.min_count)
         cooccurrences = glove.count_cooccurrences(inputs.text, tokens, self.window)
+        if cooccurrences.nnz == 0:
+            raise InputError(
+                f"GloVe has nothing to learn from: no line of the corpus has two tokens seen {self.min_count}+ times. "
+                "Give it a corpus of whole programs, or lower `min_count`."
+            )
         vectors, losses = glove.train(
             cooccurrences,
             inputs.machine,

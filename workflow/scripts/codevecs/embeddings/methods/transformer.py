@@ -1,20 +1,23 @@
 """The input embeddings of a pre-trained encoder."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codevecs.embeddings.huggingface import HuggingFaceMethod
 from codevecs.embeddings.method import Embedding, Inputs
+from codevecs.errors import InputError
 from codevecs.vectors.spelling import TOKENIZER
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 
 class Transformer(HuggingFaceMethod):
     """The input embeddings of an encoder that has a Hugging Face tokeniser, such as CodeBERT."""
 
     def build(self, inputs: Inputs) -> Embedding:
-        from transformers import AutoTokenizer
-
         vectors, revision = self.input_embeddings(inputs)
-        tokenizer = self.load(AutoTokenizer, inputs).backend_tokenizer
+        tokenizer = self._tokenizer(inputs)
         # Some models have more rows than their tokeniser has entries.
         keys = [tokenizer.id_to_token(row) or f"<unused{row}>" for row in range(len(vectors))]
 
@@ -22,3 +25,25 @@ class Transformer(HuggingFaceMethod):
             tokenizer.save(str(folder / TOKENIZER))
 
         return Embedding(keys, vectors, {"revision": revision}, save_tokenizer)
+
+    def _tokenizer(self, inputs: Inputs) -> "Tokenizer":
+        """The model's tokeniser in its fast form, which can be stored as one file and opened without transformers."""
+        import transformers
+
+        # Since version 5, transformers fails on extra special tokens that are listed as objects, as CodeT5's are.
+        # No program has such a token, so they are left out. Version 4 reads them, and does not take this option.
+        options: dict[str, object] = {} if transformers.__version__.startswith("4.") else {"extra_special_tokens": []}
+        loaded = self.load(transformers.AutoTokenizer, inputs, **options)
+        if not hasattr(loaded, "backend_tokenizer"):
+            raise InputError(
+                f"The tokeniser of {self.location(inputs)}, a {type(loaded).__name__}, has no fast form "
+                "(tokenizer.json). Write the model's tokens and rows to a vector file, and give that."
+            )
+        # Without its files, transformers makes up a tokeniser that has only special tokens and a mark or two.
+        entries = loaded.get_vocab().keys() - loaded.get_added_vocab().keys()
+        if not any(entry.isalnum() for entry in entries):
+            raise InputError(
+                f"The model {self.location(inputs)} has no tokeniser. "
+                "Save the one that it was trained with in the same folder, with `tokenizer.save_pretrained`."
+            )
+        return loaded.backend_tokenizer
