@@ -137,6 +137,12 @@ def test_a_tiny_corpus_is_refused_and_leaves_nothing(tmp_path, method):
     assert not list((tmp_path / "out").iterdir())
 
 
+def test_glove_refuses_a_corpus_in_which_no_tokens_meet(tmp_path):
+    (tmp_path / "tokens.txt").write_text("alone\n" * 2000)
+    with pytest.raises(InputError, match="no line of the corpus has two tokens"):
+        make(tmp_path, "glove", tmp_path)
+
+
 def test_a_cubert_vocabulary_of_another_release_is_refused(tmp_path, sources):
     (tmp_path / "v.txt").write_text("'a_'\n'b_'\n")
     files = {"folder": sources / "models" / "cubert", "vocabulary": tmp_path / "v.txt"}

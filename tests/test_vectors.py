@@ -6,9 +6,12 @@ import pytest
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from codevecs.errors import InputError
+from codevecs.recipes.evidence import TABLE, FindNeighbours
+from codevecs.recipes.sources import LocalFile
+from codevecs.runtime.machine import Machine
 from codevecs.vectors.lookup import look_up
 from codevecs.vectors.neighbours import neighbours
 from codevecs.vectors.spelling import CUBERT, TOKENIZER, cubert_parts, open_embedding
@@ -44,6 +47,7 @@ def test_gensim_reads_what_is_written(tmp_path_factory, keys, dim):
         (lambda content: content[:-1], "e.bin, row 2: the header promises 2 rows, and 1 are whole"),
         (lambda content: content + b"c", "e.bin, row 3: the header promises only 2 rows"),
         (lambda content: content[2:], "e.bin is damaged"),
+        (lambda content: b"", "e.bin is empty"),
     ],
 )
 def test_a_damaged_stored_file_is_refused(tmp_path, damage, message):
@@ -87,6 +91,39 @@ def test_byte_level_spelling(tmp_path):
     assert coverage["composed_types"] == 0.5
 
 
+def test_an_entry_that_stands_for_a_byte_is_not_that_letter(tmp_path):
+    keys = ["Ġ", "Ã", "©", "é"]
+    tokenizer = Tokenizer(models.BPE({key: row for row, key in enumerate(keys)}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel()
+    tokenizer.decoder = decoders.ByteLevel()
+    tokenizer.save(str(tmp_path / TOKENIZER))
+    assert embedding(tmp_path, keys).entry("é", "é") is None
+
+
+def test_sentencepiece_spelling(tmp_path):
+    keys = ["<unk>", "▁", "▁list", "list", "i", "0", "I", "▁x"]
+    tokenizer = Tokenizer(models.Unigram([(key, -1.0) for key in keys], unk_id=0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.decoder = decoders.Metaspace()
+    tokenizer.add_special_tokens(["<unk>"])
+    tokenizer.add_tokens(["rowless"])
+    tokenizer.save(str(tmp_path / TOKENIZER))
+    table = embedding(tmp_path, keys)
+    spellings = ("list", "i", "0", "I", "X", "{", "rowless")
+    assert [table.entry(one.lower(), one) for one in spellings] == [2, 4, 5, 6, 7, None, None]
+    assert table.piece_vectors("listi", "listI")[:, 0].tolist() == [2, 6]
+    assert len(table.piece_vectors("{", "{")) == 0
+
+
+def test_identifiers_are_composed_from_their_subtokens(tmp_path):
+    table = embedding(tmp_path, ["list", "get", "name", "2", "5", "getlist"])
+    words = vocabulary("getName", "GET_LIST", "fullName", "getList", "25", "other")
+    rows, coverage = look_up(table, words, compose=True, seed=1)
+    assert rows[:4, 0].tolist() == [1.5, 0.5, 2, 5]
+    assert (coverage["types"], coverage["composed_types"]) == (1 / 6, 3 / 6)
+    assert look_up(table, words, compose=False, seed=1).coverage["composed_types"] == 0
+
+
 def test_cubert_spelling(tmp_path):
     (tmp_path / CUBERT).touch()
     keys = ["get", "get^_", "get_", "Name_", "MAX\\u^_", "Si", "ze_", "\\", "233", ";_"]
@@ -101,3 +138,10 @@ def test_neighbours_are_gensims(tmp_path):
     known = embedding(tmp_path, list("abcdefgh"), np.random.default_rng(0).normal(size=(8, 3)))
     expected = KeyedVectors.load_word2vec_format(tmp_path / "e.bin", binary=True).most_similar("c", topn=4)
     assert neighbours(known, ["C", "z"], 4) == {"C": [key for key, _ in expected], "z": []}
+
+
+def test_a_token_that_looks_like_a_formula_is_text_in_the_neighbours_file(tmp_path):
+    embedding(tmp_path, ["list", "=1+1"])
+    vectors, subwords = (LocalFile(None, path, "") for path in (tmp_path / "e.bin", tmp_path))
+    FindNeighbours(["own"], [vectors], [subwords], ["list", "=1+1"]).compute(tmp_path, Machine())
+    assert (tmp_path / TABLE).read_text().splitlines()[1:] == ["own,list,'=1+1", "own,'=1+1,list"]

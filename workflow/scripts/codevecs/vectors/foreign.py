@@ -28,8 +28,8 @@ _OTHER_FORMATS = {
     (b"\x93NUMPY",): "is a NumPy array, which has no tokens. Write a line for each token, followed by its numbers.",
     (b"\x1f\x8b", b"\xfd7zXZ", b"PK\x03\x04"): "is compressed, and its name does not say how. Unpack it.",
 }
-# A printed number that is a field of its own, with nothing but printable text after it.
-_PRINTED_NUMBER = re.compile(rb"[ \t,]%b(?:[ \t,][\t -~]*)?$" % NUMBER.encode())
+# A line without control characters, in which a printed number is a field and nothing but ASCII follows it.
+_TEXT_ROW = re.compile(rb"[\t -\xff]*?[ \t,]%b(?:[ \t,][\t -~]*)?" % NUMBER.encode())
 
 
 def read_vectors(path: Path, gensim: bool = False) -> KeyedRows:
@@ -131,7 +131,7 @@ def _is_word2vec_binary(start: bytes) -> bool:
     if header is None:
         return False
     lines = [line for line in start[header.end() :].splitlines() if line.strip()]
-    printed = sum(_PRINTED_NUMBER.search(line) is not None for line in lines)
+    printed = sum(_TEXT_ROW.fullmatch(line) is not None for line in lines)
     return printed < len(lines) / 2
 
 

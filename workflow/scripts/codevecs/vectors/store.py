@@ -22,8 +22,9 @@ LARGEST_VALUE = 1e9
 _SMALLEST_USUAL_VALUE = 1e-12
 _FLOAT = np.dtype("<f4")
 
-# The original word2vec program ends each row with a line end, which is no part of the next key.
-_KEY = re.compile(rb"(?:\r?\n)*+([^ ]*+) ")
+# The original word2vec program ends each row with a line end, which is no part of the next key. The second group is
+# a quick test for whether a word might follow the key, which few rows pass.
+_KEY = re.compile(rb"(?:\r\n|\n*+)([^ ]*+) (?=([!-~\x80-\xf4]*+ )|)")
 # Printable UTF-8 up to a space.
 _WORD = re.compile(rb"(?:[!-~]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2,3})*+ ")
 _AFTER_ROW = re.compile(rb"(?:\r?\n)?(?:%b|\Z)" % _WORD.pattern)
@@ -78,12 +79,13 @@ class VectorFile:
         last_offset = len(content) - self._row_bytes
         for found in range(count):
             key = _KEY.match(content, position)
-            if key is None or key.end() > last_offset:
+            if key is None or (offset := key.end()) > last_offset:
                 raise cut_short(path, found, count)
-            offset = key.end()
-            if spaced_keys and _WORD.match(content, offset):
+            spelling, next_word = key.groups()
+            if spaced_keys and next_word and _WORD.match(next_word):
                 offset = self._start_of_numbers(offset)
-            self.keys.append(content[key.start(1) : offset - 1].decode("utf-8", "replace"))
+                spelling = content[key.start(1) : offset - 1]
+            self.keys.append(spelling.decode("utf-8", "replace"))
             self._row_offsets.append(offset)
             position = offset + self._row_bytes
         if content[position:].strip():
