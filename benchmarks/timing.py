@@ -1,69 +1,41 @@
-"""What a case is given and what it returns."""
+"""Time two sides so that a busy machine does not decide their ratio."""
 
-import math
-import subprocess
-import sys
+import resource
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO, Any
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
-from codevecs.study import schema
-from codevecs.planning.plan import Plan
-
-# A child's peak memory starts from its parent's, so a small process starts it.
-_MEASURE = """
-import resource, subprocess, sys, time
-began = time.perf_counter()
-subprocess.run(sys.argv[2:], check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=open(sys.argv[1], "w"))
-"""
+Work = TypeVar("Work")
 
 
-@dataclass(frozen=True)
-class Setup:
-    plan: Plan
-    work: Path  # an empty folder
-    device: str = "cpu"
-    size: float = 1  # multiplies the number of steps
-    code2vec: Path | None = None
-    glove: Path | None = None
-    astnn: Path | None = None
+class Seconds(NamedTuple):
+    ours: float
+    baseline: float
 
 
-@dataclass(frozen=True)
-class Result:
-    case: str
-    baseline: str
-    ours_s: float
-    baseline_s: float = math.nan
-    # A figure on which the two must agree, or the speed means nothing.
-    check: str = ""
-    ours: float = math.nan
-    theirs: float = math.nan
-    tolerance: float = 0.02
-
-    @property
-    def agrees(self) -> bool:
-        return math.isnan(self.theirs) or math.isclose(self.ours, self.theirs, rel_tol=self.tolerance)
+def cpu_seconds() -> float:
+    """The CPU time so far of this process, and of the programs that it has run."""
+    programs = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + programs.ru_utime + programs.ru_stime
 
 
-def timed(function: Callable[[], Any]) -> tuple[float, Any]:
-    began = time.perf_counter()
-    value = function()
-    return time.perf_counter() - began, value
+def take_turns(
+    ours: Callable[[Work], object],
+    baseline: Callable[[Work], object],
+    pieces: Iterable[Work],
+    clock: Callable[[], float] = cpu_seconds,
+) -> Seconds:
+    """Give each piece of work to both sides in turn, and add up the time of each. The caller warms them up first.
 
-
-def run(command: Sequence[object], **streams: IO[Any] | int) -> tuple[float, float, float]:
-    """A program's seconds of wall clock and of CPU, and its peak memory in MB."""
-    with NamedTemporaryFile("r") as figures:
-        subprocess.run([sys.executable, "-c", _MEASURE, figures.name, *map(str, command)], check=True, **streams)  # type: ignore[call-overload]
-        wall, cpu, memory = map(float, figures.read().split())
-    return wall, cpu, memory
-
-
-def method_settings(method: str, **changes: Any) -> dict[str, Any]:
-    return schema.complete(changes, schema.kinds("methods")[method], method)
+    Other jobs slow a process even in CPU time, through the caches and the memory bus. Taking turns spreads that over
+    both sides.
+    """
+    sides = (ours, baseline)
+    totals = [0.0, 0.0]
+    for number, piece in enumerate(pieces):
+        # The side that goes second may find the data in a cache, so the order changes with each piece.
+        for side in (0, 1) if number % 2 == 0 else (1, 0):
+            began = clock()
+            sides[side](piece)
+            totals[side] += clock() - began
+    return Seconds(*totals)
