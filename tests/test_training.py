@@ -71,6 +71,10 @@ def test_training_ends_when_patience_does():
     assert len(fit(*climber(), [1, 3, 2, 3, 9, 9], epochs=6, patience=2)) == 4
 
 
+def test_without_validation_there_is_nothing_to_be_patient_about():
+    assert len(fit(*climber(), epochs=6, patience=2, average_after=1)) == 6
+
+
 def test_averaging_starts_after_a_setback_and_training_goes_on_from_the_raw_weights():
     model, loss = climber()
     fit(model, loss, [5, 4, 3, 6, 7, 8], epochs=6, average_after=1)

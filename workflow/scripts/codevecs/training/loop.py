@@ -134,7 +134,7 @@ class Trainer:
         position.seconds = 0
 
     def _validation_scores(self) -> list[float]:
-        return [record["validation"] for record in self._position.history]
+        return [record["validation"] for record in self._position.history if "validation" in record]
 
     def _validate(self, validate: Callable[[], float]) -> float:
         """Score the model, keep its weights if they are the best so far, and start averaging if it is time to."""
@@ -152,10 +152,10 @@ class Trainer:
 
     def _last_epoch(self) -> int:
         """The epoch after which training ends, unless a better validation score renews the patience."""
-        if self.plan.patience is None:
-            return self.plan.epochs
         scores = self._validation_scores()
-        best_epoch = int(np.argmax(scores)) + 1 if scores else 0
+        if self.plan.patience is None or not scores:
+            return self.plan.epochs
+        best_epoch = int(np.argmax(scores)) + 1
         return min(self.plan.epochs, best_epoch + self.plan.patience)
 
     def _copy_weights(self) -> dict[str, Tensor]:
