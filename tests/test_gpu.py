@@ -9,8 +9,9 @@ from codevecs.models.seq2seq import Seq2Seq
 from codevecs.models.textcnn import TextCNN
 from codevecs.runtime.machine import Machine
 from codevecs.training import loop
-from codevecs.training.backend import Backend, start_backend, take_slot
+from codevecs.training.backend import Backend, start_backend
 from codevecs.training.batches import send, shapes_of
+from codevecs.training.cards import take_slot
 from codevecs.training.devices import padded_size
 from codevecs.training.settings import TrainingPlan
 from networks import SYMBOLS, ragged, start
@@ -65,6 +66,6 @@ def losses(name, backend):
 @needs_gpu
 @pytest.mark.parametrize("name", RECORDED)
 def test_graphs_follow_the_loss_curve_of_a_cpu(name):
-    on_gpu, trainer = losses(name, start_backend(Machine("cuda"), 0))
+    on_gpu, trainer = losses(name, start_backend(Machine("cuda", cuda_graphs=True), 0))
     assert trainer.steps.graphs
     assert on_gpu == pytest.approx(losses(name, Backend(torch.device("cpu"), False))[0], rel=0.05, abs=0.02)

@@ -136,11 +136,12 @@ class AWDLSTM(nn.Module):
         head_weight, *tail_weights = self.embedding.weight.split(self.cluster_sizes)
         head_bias, *tail_biases = self.output_bias.split(self.cluster_sizes)
         logits = F.linear(states, torch.cat([head_weight, self.tail_vectors]), torch.cat([head_bias, self.tail_bias]))
-        total = F.cross_entropy(logits, window.head_targets, reduction="sum")
+        # On a GPU, autocast would leave the softmax in bfloat16.
+        total = F.cross_entropy(logits.float(), window.head_targets, reduction="sum")
         # A rare word's probability is that of its tail, times its own within the tail.
         for targets, weight, bias in zip(window.tail_targets, tail_weights, tail_biases, strict=True):
             logits = F.linear(states.index_select(0, targets.positions), weight, bias)
-            total = total + F.cross_entropy(logits, targets.words, reduction="sum")
+            total = total + F.cross_entropy(logits.float(), targets.words, reduction="sum")
         return total / len(window.head_targets)
 
     def loss(self, window: Window[Tensor]) -> Tensor:

@@ -61,11 +61,11 @@ class PathAttention(nn.Module):
         )
 
     def forward(self, batch: ContextBatch[Tensor]) -> Tensor:
-        """The logits of each method's name: (methods, names)."""
+        """The logits of each method's name, in float32 for their softmax: (methods, names)."""
         contexts = dropout(self.embedding(batch.ids).flatten(1), self.dropout_rate, self.training)
         combined = self.combine(contexts).tanh()  # (contexts, 3 * dim)
         code_vectors = _softmax_pool(combined, self.attention(combined), batch)  # (methods + 1, 3 * dim)
-        return self.output(code_vectors[:-1])
+        return self.output(code_vectors[:-1]).float()
 
 
 def _softmax_pool(vectors: Tensor, scores: Tensor, batch: ContextBatch[Tensor]) -> Tensor:

@@ -132,7 +132,7 @@ class Seq2Seq(nn.Module):
                 state = state.select(slice(len(word_gates)))
             state = decoder.step(word_gates, state)
             outputs.append(state.output)
-        logits = self.output(torch.cat(outputs).index_select(0, batch.scored))
+        logits = self.output(torch.cat(outputs).index_select(0, batch.scored)).float()
         return F.cross_entropy(logits, batch.labels, ignore_index=PAD, reduction="sum") / len(batch.sources.lengths)
 
     def search(self, sources: Ragged, beam: int, max_words: int) -> Tensor:

@@ -17,6 +17,9 @@ from codevecs.errors import InputError
 from codevecs.runtime.progress import ECHO, LOGGER
 
 _TRIM_SECONDS = 15
+# Two options of glibc's `mallopt`, as malloc.h numbers them.
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_MAX = -4
 
 
 def collect_garbage_rarely() -> None:
@@ -24,8 +27,20 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(500_000)
 
 
+def keep_freed_memory() -> None:
+    """By default glibc returns each large tensor to the kernel, and page faults then double the time of a step.
+
+    This cannot be undone, so it is only for a process that the package has to itself.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+        threading.Thread(target=_return_free_memory, daemon=True).start()
+
+
 def _return_free_memory() -> None:
-    """Training keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that."""
+    """A job keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that."""
     trim = ctypes.CDLL(None).malloc_trim
     while True:
         time.sleep(_TRIM_SECONDS)
@@ -48,8 +63,7 @@ def _show_progress(log: str, terminal: IO[str]) -> None:
 def job(log: str) -> Iterator[None]:
     """Send all output to `log`. A fault in the input or a failed write also reaches the terminal, as one message."""
     collect_garbage_rarely()
-    if platform.libc_ver()[0] == "glibc":
-        threading.Thread(target=_return_free_memory, daemon=True).start()
+    keep_freed_memory()
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)

@@ -10,5 +10,5 @@ class Machine:
     device: str = "auto"
     threads: int = 1
     deterministic: bool = False
-    cuda_graphs: bool = True
+    cuda_graphs: bool = False
     checkpoint: Checkpoint = field(default_factory=Checkpoint)

@@ -9,6 +9,9 @@ from torch import Tensor
 from codevecs.training.backend import Backend
 from codevecs.training.batches import pack, shapes_of, unpack
 
+# A graph is never freed, and a decoder's has thousands of kernels. Common shapes recur first, so they get the graphs.
+MAX_GRAPHS = 32
+
 
 class EagerSteps:
     """Runs each batch as PyTorch usually does, one operation at a time."""
@@ -39,6 +42,7 @@ class GraphedSteps(EagerSteps):
 
     Each shape of batch is recorded the second time that it occurs, and is replayed from then on while the host prepares
     the next batch. So the kernels that the loss launches must depend on the batch's shapes alone, not on its values.
+    Once there are `MAX_GRAPHS` graphs, any other shape runs eagerly.
     """
 
     def __init__(self, loss: Callable[[Any], Tensor], backend: Backend) -> None:
@@ -52,18 +56,20 @@ class GraphedSteps(EagerSteps):
     def __call__(self, batch: Any) -> Tensor:
         shapes = shapes_of(batch)
         packed = pack(batch, self._backend.device)
-        if shapes not in self._seen:
-            self._seen.add(shapes)
-            return self._warm_up(packed, batch)
         if shapes not in self.graphs:
+            if len(self.graphs) == MAX_GRAPHS:
+                return self._run_eagerly(packed, batch)
+            if shapes not in self._seen:
+                self._seen.add(shapes)
+                return self._run_eagerly(packed, batch)
             self.graphs[shapes] = self._record(packed, batch)
         recording = self.graphs[shapes]
         recording.packed.copy_(packed)
         recording.graph.replay()
         return recording.loss
 
-    def _warm_up(self, packed: Tensor, batch: Any) -> Tensor:
-        """Take a real step on the stream that will record, so that the libraries can choose their kernels."""
+    def _run_eagerly(self, packed: Tensor, batch: Any) -> Tensor:
+        """Take a real step on the stream that records, so that the libraries can choose their kernels."""
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
             loss = self._forward_and_backward(packed, batch)
