@@ -13,6 +13,11 @@ $defs:
         title: Projects
         type: array
         uniqueItems: true
+      encoding:
+        default: utf-8
+        description: Of the projects' files, by Python's name for it, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
       max_length:
         default: 8
         description: The most edges in a path. 0 lifts the limit.
@@ -56,6 +61,13 @@ $defs:
         default: null
         description: Its heading in tables. The default is its name.
         title: Title
+      metric:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A built-in metric, an entry point or `module:Class`. The default is its task's.
+        title: Metric
     required:
     - reader
     title: DatasetEntry
@@ -120,8 +132,9 @@ $defs:
       language:
         description: '`text` is read as lower-cased words.'
         enum:
-        - c
         - java
+        - c
+        - cpp
         - python
         - text
         title: Language
@@ -148,6 +161,11 @@ $defs:
           type: string
         title: Without
         type: array
+      encoding:
+        default: utf-8
+        description: Of the sources' files, by Python's name for it, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - language
     - projects
@@ -560,7 +578,7 @@ properties:
     title: Deterministic
     type: boolean
   cuda_graphs:
-    default: true
+    default: false
     description: On a GPU, record each shape of training step and replay it.
     title: Cuda Graphs
     type: boolean

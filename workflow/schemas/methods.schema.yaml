@@ -263,6 +263,13 @@ $defs:
         default: null
         description: A source that holds the model.
         title: Folder
+      revision:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The commit, tag or branch of `model` on Hugging Face. Without it, the newest at the time of the download.
+        title: Revision
       vocabulary:
         description: A tensor2tensor subword vocabulary, of the same release as the model.
         title: Vocabulary
@@ -345,7 +352,7 @@ $defs:
     type: object
   File:
     additionalProperties: false
-    description: Vectors in word2vec's text or binary format, or GloVe's, compressed or not.
+    description: Vectors in word2vec's text or binary format, GloVe's, or a fastText model, compressed or not.
     properties:
       path:
         description: The vector file.
@@ -510,6 +517,13 @@ $defs:
         default: null
         description: A source that holds the model.
         title: Folder
+      revision:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The commit, tag or branch of `model` on Hugging Face. Without it, the newest at the time of the download.
+        title: Revision
     title: Transformer
     type: object
   Word2vec:

@@ -81,11 +81,18 @@ $defs:
         type: integer
       language:
         default: cpp
-        description: The language of the programs. C is read as `cpp`.
+        description: The language of the programs. `cpp` reads C as well.
         enum:
-        - cpp
         - java
+        - c
+        - cpp
+        - python
         title: Language
+        type: string
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
         type: string
     required:
     - folder
@@ -147,6 +154,11 @@ $defs:
         description: Whether one of each author's training programs is held out for validation.
         title: Validation
         type: boolean
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - folder
     title: CodeJam
@@ -187,6 +199,11 @@ $defs:
         description: Whether one of each author's training programs is held out for validation.
         title: Validation
         type: boolean
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - folder
     title: CodeJamTables
@@ -209,6 +226,20 @@ $defs:
         default: null
         description: The column of a clone pair's second program.
         title: Other Code
+      file:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: In place of `code`, the column that names the program's file, or gives its id in a table of programs.
+        title: File
+      other_file:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: In place of `other_code`, the column that names a clone pair's second program.
+        title: Other File
       label:
         anyOf:
         - type: string
@@ -228,14 +259,14 @@ $defs:
         - type: string
         - type: 'null'
         default: null
-        description: The column of a group, such as a file or a project, whose examples a drawn split keeps together.
+        description: The column of a group, such as a file or a project, whose examples are split and resampled together.
         title: Group
       id:
         anyOf:
         - type: string
         - type: 'null'
         default: null
-        description: The column of each example's own name. Without one, the examples are numbered.
+        description: The column of each example's own name, or of each program's id. Without one, the examples are numbered.
         title: Id
     title: Columns
     type: object
@@ -282,21 +313,34 @@ $defs:
     type: object
   Examples:
     additionalProperties: false
-    description: 'Your own examples: a table with named columns, or a folder for each label.'
+    description: 'Your own examples, or a dataset as it is published: tables with named columns, or a folder for each label.'
     properties:
       task:
         description: 'The task that the examples are for: any but `naming`. The labels of a task of your own are read as text.'
         title: Task
         type: string
       path:
-        description: A CSV, TSV, JSON Lines or Parquet file, or a folder with a folder for each label.
+        description: 'A table, or a folder that holds a table for each split, a table beside its programs, or a folder for
+          each label.
+
+          A table is a CSV, TSV, JSON, JSON Lines, Parquet or `.xlsx` file, plain or compressed.'
         title: Path
         type: string
+      programs:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'Where the programs are that a table only names, if not in `path`: a folder, an archive, or a table of
+          them.'
+        title: Programs
       columns:
         $ref: '#/$defs/Columns'
         default:
           code: null
           other_code: null
+          file: null
+          other_file: null
           label: null
           split: null
           group: null
@@ -314,11 +358,18 @@ $defs:
         title: Positive
       language:
         default: java
-        description: The language of the code. C is read as `cpp`.
+        description: The language of the code.
         enum:
         - java
+        - c
         - cpp
+        - python
         title: Language
+        type: string
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
         type: string
       seed:
         default: 1
@@ -361,6 +412,11 @@ $defs:
         - drop
         title: Duplicates
         type: string
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - project
     title: Javadoc
@@ -385,6 +441,11 @@ $defs:
         minimum: 1
         title: Min Lines
         type: integer
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - project
     title: LoggedMethods
@@ -409,6 +470,11 @@ $defs:
         minimum: 0
         title: Methods
         type: integer
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - project
     title: MethodNames
@@ -488,6 +554,11 @@ $defs:
       test_code:
         description: The later release's source.
         title: Test Code
+        type: string
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
         type: string
     required:
     - train_labels

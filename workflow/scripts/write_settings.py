@@ -1,4 +1,4 @@
-"""Write docs/settings.md and workflow/schemas/ from the classes that declare the settings. Run it as `make settings`."""
+"""Write docs/settings.md and workflow/schemas/ from the settings' classes. `make settings` runs it."""
 
 import inspect
 import json
@@ -93,8 +93,8 @@ def _section(heading: str, settings: type[Settings]) -> str:
 
 def _page() -> str:
     sections = [
-        f"# Settings\n\n{_GENERATED}\nA setting of the type `source` takes a source's name, a path within a source, or a "
-        "local path.\n[The config's page](../config/README.md) says how one config builds on another.",
+        f"# Settings\n\n{_GENERATED}\nA setting of the type `source` takes a source's name, a path within a source, "
+        "or a local path.\n[The config's page](../config/README.md) says how one config builds on another.",
         _section("## A study", StudyConfig),
         *(_section(f"### An entry of `{key}`", entry) for key, entry in _ENTRIES.items()),
     ]
