@@ -1,4 +1,4 @@
-# The default study: generated data, tiny models, no network. config/README.md explains each key.
+# The default study: generated data, tiny models, no network. docs/settings.md explains each key.
 study: sample
 
 notes:

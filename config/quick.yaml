@@ -1,4 +1,4 @@
-# Real data for all 22 datasets, on budgets that fit two cores. config/README.md explains each key.
+# Real data for all 22 datasets, on budgets that fit two cores. docs/settings.md explains each key.
 study: quick
 
 notes:
