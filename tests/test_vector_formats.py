@@ -176,6 +176,9 @@ def test_a_key_may_be_a_whole_number_or_end_in_one(read, content, keys):
         (b"0.5 -1.5 2.5\n1e-3 0.5 0.5\n", "numbers and no tokens"),
         (b"1 0 0\n0 1 0\n0 0 1\n", "numbers and no tokens"),
         (b"2 2\n 0.5 1.5\n 1.5 0.5\n", "numbers and no tokens"),
+        (b"if 1061396\nfor 593677\n", "a list of counts"),
+        (b"7\tif\t12\n3\tfor\t9\n", "a list of counts"),
+        (b"if 1,0 0,25 1e-05\nfor 0,9 0,1 2e-05\n", "row 1 .* such as 0.25"),
         (b"2 2\nif 1 0 0\nfor 0 1\n", "row 1 .* it has 3"),
         (b"if 0.5 1e31\n", r"row 1 \('if'\): a value is 1e\+31"),
         (b"version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS pointer"),
@@ -187,6 +190,13 @@ def test_a_key_may_be_a_whole_number_or_end_in_one(read, content, keys):
 def test_what_is_no_table_of_vectors_gets_its_reason(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("write", [as_text, as_binary])
+def test_keys_that_are_not_utf8_keep_a_row_each(read, write):
+    rows = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32)
+    content = write(["list", "cafX", "cafY"], rows).replace(b"cafX", b"caf\xe9").replace(b"cafY", b"caf\xe8")
+    assert_holds(read(content), ["list", r"caf\xe9", r"caf\xe8"], rows)
 
 
 @pytest.fixture(scope="module")
@@ -217,6 +227,12 @@ def test_a_fasttext_model_that_is_cut_short_is_refused(read, fasttext):
     for length in range(len(content) - output_matrix_bytes):
         with pytest.raises(InputError):
             read(content[:length])
+
+
+def test_a_fasttext_model_with_an_impossible_size_is_refused(read, fasttext):
+    shape, impossible = (np.array([rows, 2], "<i8").tobytes() for rows in (3 + 5, 2**57))
+    with pytest.raises(InputError, match="damaged or too large"):
+        read(fasttext.read_bytes().replace(shape, impossible))
 
 
 def test_a_supervised_fasttext_model_is_refused(read, fasttext):

@@ -86,7 +86,7 @@ def _read_any_format(path: Path, gensim: bool) -> KeyedRows:
             binary = VectorFile(path, file.read() if _is_compressed(path) else None, spaced_keys=True)
             return KeyedRows(binary.keys, binary.all_rows())
         _refuse_other_formats(path, start)
-        return read_text(path, io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace"))
+        return read_text(path, io.TextIOWrapper(file, encoding="utf-8-sig", errors="backslashreplace"))
 
 
 def _is_compressed(path: Path) -> bool:

@@ -75,6 +75,8 @@ def read_fasttext_model(path: Path, unpacked: Path, header: FastTextHeader) -> K
         vectors = load_facebook_vectors(str(unpacked))
     except (AssertionError, ValueError, OverflowError, struct.error) as error:
         raise InputError(damaged) from error
+    except MemoryError as error:
+        raise InputError(f"{path} is damaged or too large for this machine ({error}). Give its .vec file.") from error
     return _keyed_rows(path, vectors)
 
 

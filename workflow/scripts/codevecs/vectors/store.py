@@ -85,7 +85,7 @@ class VectorFile:
             if spaced_keys and next_word and _WORD.match(next_word):
                 offset = self._start_of_numbers(offset)
                 spelling = content[key.start(1) : offset - 1]
-            self.keys.append(spelling.decode("utf-8", "replace"))
+            self.keys.append(spelling.decode("utf-8", "backslashreplace"))
             self._row_offsets.append(offset)
             position = offset + self._row_bytes
         if content[position:].strip():

@@ -16,7 +16,8 @@ NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf))"
 _NUMBER = re.compile(NUMBER)
 _HEADER = re.compile(r"(?P<count>\d{1,18}) (?P<dim>\d{1,18})")
 _INTEGER = re.compile(r"[-+]?\d+")
-_FRACTION = re.compile(r"[-+]?(?:\d*\.\d|\d+[eE][-+]\d)")
+# With a decimal comma too, so that such numbers are refused and never taken for words of the key.
+_FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d|\d+[eE][-+]\d)")
 # The numbers of this many lines are parsed in one call.
 _BATCH_LINES = 1000
 # Without a header, the width is that which most of this many lines have.
@@ -40,6 +41,7 @@ def read_text(path: Path, file: Iterable[str]) -> KeyedRows:
         dim = mode(_numbers_after_key(line) for line in start)
         keys, rows = _parse_rows(path, chain(start, lines), dim)
         _require_tokens(path, keys)
+        _refuse_counts(path, rows)
         return KeyedRows(keys, rows)
 
     promised = int(header["count"])
@@ -76,6 +78,12 @@ def _require_tokens(path: Path, keys: list[str]) -> None:
     are_ids = all(key.isdecimal() for key in keys) and len(set(keys)) == len(keys)
     if not are_ids:
         raise InputError(f"{path} holds numbers and no tokens. Start each line with its token and a space.")
+
+
+def _refuse_counts(path: Path, rows: np.ndarray) -> None:
+    """GloVe and word2vec write a vocabulary beside their vectors, which would pass for a table of width 1."""
+    if rows.shape[1] == 1 and np.all(rows == rows.round()):
+        raise InputError(f"{path} has one whole number for each token, as a list of counts has. Give the vector file.")
 
 
 def _parse_rows(path: Path, lines: Iterator[_Line], dim: int) -> KeyedRows:
