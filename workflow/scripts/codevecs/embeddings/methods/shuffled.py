@@ -1,5 +1,6 @@
 """A control. If shuffled rows help as much as the original's, the gain came from their scale and not their meaning."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -10,9 +11,12 @@ from codevecs.embeddings.method import Embedding, Inputs, Method
 from codevecs.vectors.spelling import NGRAM_SIZES, NGRAMS
 from codevecs.vectors.store import VectorFile
 
+# Rows change places within groups of at most this many, whose norms are nearest to each other.
+_GROUP_SIZE = 16
+
 
 class Shuffled(Method):
-    """Another embedding's rows, dealt out to its tokens at random. It keeps their scale and not their meaning."""
+    """Another embedding's rows, shuffled among tokens of like norm. Each token keeps its scale and not its meaning."""
 
     pretrained = False
 
@@ -24,11 +28,24 @@ class Shuffled(Method):
     def build(self, inputs: Inputs) -> Embedding:
         path = inputs.files["of"]
         original = VectorFile(path)
-        permutation = np.random.default_rng(self.seed).permutation(len(original.keys))
+        rows = original.all_rows()
+        permutation = _permutation_among_like_norms(rows, np.random.default_rng(self.seed))
 
         def copy_subwords(folder: Path) -> None:
             # fastText's n-grams are left out, because they have rows of their own that would bring the meaning back.
             ngram_files = shutil.ignore_patterns(NGRAMS, NGRAM_SIZES)
             shutil.copytree(path.with_suffix(".subwords"), folder, ignore=ngram_files, dirs_exist_ok=True)
 
-        return Embedding(original.keys, original.rows(permutation.tolist()), save_subwords=copy_subwords)
+        return Embedding(original.keys, rows[permutation], save_subwords=copy_subwords)
+
+
+def _permutation_among_like_norms(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Most of a table is rare tokens, whose norms differ from those of the tokens that a dataset meets."""
+    # Ties are broken at random, because rows that stand together in a file are often related.
+    by_norm = np.lexsort((rng.random(len(rows)), np.vecdot(rows, rows)))
+    permutation = np.empty_like(by_norm)
+    for group in np.array_split(by_norm, math.ceil(len(rows) / _GROUP_SIZE)):
+        # Each token takes the row of the one before it in a random ring, so none keeps its own.
+        ring = rng.permutation(group)
+        permutation[ring] = np.roll(ring, 1)
+    return permutation
