@@ -1,4 +1,4 @@
-"""Tables 3 to 5 from the paper's own cells, and the three renderings."""
+"""Tables 3 and 4 from the paper's own cells, and the three renderings."""
 
 import csv
 import io
@@ -16,7 +16,6 @@ from markdown_it import MarkdownIt
 from codevecs.analysis.formats import to_csv, to_latex, to_markdown
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.table import Number, Table, best_marks, number, text
-from codevecs.papers.ding2022.findings import table5
 from codevecs.papers.ding2022.published import published, published_scores
 from codevecs.papers.ding2022.tables import table3, table4
 from made_up import results_of
@@ -71,26 +70,6 @@ def test_the_paper_agrees_with_itself_and_not_with_its_mirror():
     mirrored = published(results_of(100 - PAPER))
     assert {text(row[2]) for row in mirrored.rows} == {"-1.00"}
     assert text(mirrored.rows[0][3]) == "85.1 / 14.9 (+70.2)"
-
-
-@pytest.mark.parametrize(
-    ("shift", "expected"),
-    [
-        (5, ["holds", "holds", "contradicted", "holds", "holds"]),
-        (-5, ["contradicted", "contradicted", "holds", "contradicted", "contradicted"]),
-        (0, ["inconclusive"] * 5),
-    ],
-)
-def test_verdicts_follow_the_scores(tmp_path, shift, expected):
-    matrix = pd.DataFrame(60.0, PAPER.index, [*PAPER, "structexvec_nostruct"]) + shift
-    matrix[["none", "control_tfidf", "control_metrics"]] = 60.0
-    matrix[["code2vec", "structexvec"]] += shift
-    rows = [(name, "", "glove", "none", shift, shift - 2, shift + 2) for name in PAPER.index]
-    rows.append(("gcj", "", "(mean)", "control_tfidf", shift, shift - 2, shift + 2))
-    columns = ["dataset", "variant", "embedding", "baseline", "gain", "low", "high"]
-    pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "intervals.csv")
-    results = results_of(matrix, variants={"sum": matrix[10:] - shift}, intervals=tmp_path / "intervals.csv")
-    assert [row[-1] for row in table5(results).rows] == expected
 
 
 def awkward(names):

@@ -1,21 +1,24 @@
-"""Table 5: the five findings of Ding et al., each tested on this run."""
+"""Table 5: the findings of Ding et al., each tested on this study's runs under the paper's own protocol."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from codevecs.analysis.gains import as_intervals, describe, gains_over, pretrained_gains
+from codevecs.analysis.gains import gains_over, pretrained_gains
 from codevecs.analysis.intervals import MEAN
 from codevecs.analysis.ranks import Wilcoxon, against, wilcoxon_tests
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import NOT_RUN, Table
 from codevecs.papers.ding2022.evidence import ALL_DATASETS, dataset_blocks
-from codevecs.papers.ding2022.runs import AUTHORSHIP, CODE_METRICS, DEFECTS, STRUCTEXVEC, TEXT_STAGE, TFIDF
+from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, STRUCTEXVEC, TEXT_STAGE, TFIDF
 from codevecs.results.manifest import ORIGINAL
 
-# A gain of fewer points than this is negligible.
+TRIVIAL = "control_trivial"
+PATH_STAGE = "structexvec_notext"
+# A difference of fewer points than this, either way, is negligible.
 SMALL = 1.0
 
 
@@ -27,13 +30,13 @@ class Support(NamedTuple):
 
 
 def _verdict(sides: Iterable[int]) -> str:
-    """Each side is 1 for a significant result in the finding's favour, -1 for one against it, and otherwise 0."""
+    """A finding has a side for each of its parts: 1 if that is shown, -1 if the opposite is, and otherwise 0."""
     found = set(sides)
     if not found:
         return NOT_RUN
-    if 1 in found:
-        return "mixed" if -1 in found else "holds"
-    return "contradicted" if -1 in found else "inconclusive"
+    if -1 in found:
+        return "mixed" if 1 in found else "contradicted"
+    return "inconclusive" if 0 in found else "holds"
 
 
 def _sentences(tests: Mapping[str, Wilcoxon]) -> list[str]:
@@ -43,29 +46,47 @@ def _sentences(tests: Mapping[str, Wilcoxon]) -> list[str]:
     ]
 
 
-def _support_of(differences: Mapping[str, pd.Series]) -> Support:
-    """Test a family of differences across datasets, each of which the finding expects to be positive."""
-    tests = wilcoxon_tests(differences)
+def _support_of(leads: Mapping[str, pd.Series]) -> Support:
+    """Test a family of differences across datasets, all of which the finding expects to be positive."""
+    tests = wilcoxon_tests(leads)
     return Support(_sentences(tests), _verdict(test.side for test in tests.values()))
 
 
+def _unless_random_vectors_share_it(support: Support, excesses: Mapping[str, pd.Series]) -> Support:
+    """A lead that random vectors have too is the model's. Each of `excesses` is a lead less that of random vectors."""
+    if support.verdict == NOT_RUN:
+        return support
+    control = _support_of(excesses)
+    sentences = support.sentences + control.sentences
+    is_complete = all(excess.notna().any() for excess in excesses.values())
+    if not is_complete:
+        sentences.append("The same comparison was not run with random vectors.")
+    if support.verdict == "holds" and not (is_complete and control.verdict == "holds"):
+        return Support(sentences, "inconclusive")
+    return Support(sentences, support.verdict)
+
+
+def _count_intervals(gains: pd.DataFrame, what: str) -> list[str]:
+    if gains.empty:
+        return []
+    above, below = (gains["low"] > 0).sum(), (gains["high"] < 0).sum()
+    return [f"Of {len(gains)} {what}, {above} have an interval above zero and {below} below."]
+
+
 def _embeddings_help(results: Results) -> Support:
+    """The paper claims a gain on every task, so the defect datasets, which are over half, cannot carry it alone."""
     sentences = []
-    sides: list[int] = []
+    sides = []
     matrix = results.matrix([BASELINE, *results.pretrained])
     for label, block in dataset_blocks(matrix, results.task_of).items():
         tests = against(block, BASELINE)
         if not tests:
             continue
         sentences.append(f"{label}: {_winners_and_losers(results, tests)}.")
-        if label == ALL_DATASETS:
-            sides = [test.side for test in tests.values()]
-    gains = pretrained_gains(results)
-    if len(gains):
-        above = (gains["low"] > 0).sum()
-        below = (gains["high"] < 0).sum()
-        sentences.append(f"Of {len(gains)} cells, {above} have an interval above zero and {below} below.")
-    return Support(sentences, _verdict(sides))
+        if label != ALL_DATASETS:
+            # The claim is that some embedding helps, so it is the best of them that counts.
+            sides.append(max(test.side for test in tests.values()))
+    return Support(sentences + _count_intervals(pretrained_gains(results), "cells"), _verdict(sides))
 
 
 def _winners_and_losers(results: Results, tests: Mapping[str, Wilcoxon]) -> str:
@@ -76,49 +97,86 @@ def _winners_and_losers(results: Results, tests: Mapping[str, Wilcoxon]) -> str:
 
 
 def _baselines_lose(results: Results) -> Support:
-    sentences = []
-    sides = []
-    # Authorship has too few datasets for a test across them, so each is judged by its own interval.
-    for (dataset, embedding), interval in as_intervals(gains_over(results, TFIDF)).items():
-        if embedding == MEAN and results.task_of[dataset] == AUTHORSHIP:
-            sentences.append(f"Authorship, against TF-IDF: {describe(interval)}.")
-            sides.append(interval.side)
-    baselines = [TFIDF, CODE_METRICS]
-    matrix = results.matrix([*baselines, *results.pretrained])[results.task_of == DEFECTS]
-    mean = matrix[results.pretrained].mean(axis=1)
-    tests = wilcoxon_tests({f"Defects, against {results.title(name)}": mean - matrix[name] for name in baselines})
-    sides += [test.side for test in tests.values()]
-    return Support(sentences + _sentences(tests), _verdict(sides))
+    mean = results.matrix(results.pretrained).mean(axis=1)
+    others = results.matrix([TFIDF, CODE_METRICS, BASELINE])
+    support = _support_of({f"Against {results.title(name)}": mean - others[name] for name in (TFIDF, CODE_METRICS)})
+    support = _unless_random_vectors_share_it(support, {"Against random vectors": mean - others[BASELINE]})
+    counts = _count_intervals(_mean_gains(results, TFIDF), "datasets against TF-IDF")
+    return Support(support.sentences + counts, support.verdict)
+
+
+def _mean_gains(results: Results, baseline: str) -> pd.DataFrame:
+    """The rows of `gains_over` that are for the mean of the pre-trained columns."""
+    gains = gains_over(results, baseline)
+    return gains[gains.index.isin([MEAN], level="embedding")]
 
 
 def _gains_are_small(results: Results) -> Support:
-    gains = pretrained_gains(results)
+    """The paper says this of a neural task's mean score. A loss is not a negligible gain."""
+    gains = _neural_task_gains(results, pretrained_gains(results))
     if gains.empty:
         return Support([], NOT_RUN)
-    highest = gains.groupby("dataset", sort=False)[["low", "high"]].max()
-    small = [results.manifest.rows[dataset].title for dataset in highest.index[highest["high"] < SMALL]]
-    large_count = int((highest["low"] > SMALL).sum())
+    # Networks that learned nothing agree whatever their vectors, which says nothing about the vectors.
+    over_trivial = _neural_task_gains(results, _mean_gains(results, TRIVIAL))
+    learned = over_trivial.index[over_trivial["low"] > SMALL].get_level_values("task")
+
+    is_small = ((gains["low"] > -SMALL) & (gains["high"] < SMALL)).groupby("task", sort=False).all()
+    has_gain = (gains["low"] > SMALL).groupby("task").any()
+    has_loss = (gains["high"] < -SMALL).groupby("task").any()
+    titles = {row.task: row.task_title for row in results.rows}
+    small = [titles[task] for task in is_small.index[is_small] if task in learned]
     named = f" ({', '.join(small)})" if small else ""
     sentences = [
-        f"Every interval ends below +{SMALL:g} on {len(small)} of {len(highest)} datasets{named}.",
-        f"Some interval starts above +{SMALL:g} on {large_count}.",
+        f"Every embedding's gain is negligible on {len(small)} of {len(is_small)} neural tasks{named}.",
+        f"Some embedding clearly gains more on {has_gain.sum()}, and some clearly loses more on {has_loss.sum()}.",
     ]
     if small:
         return Support(sentences, "holds")
-    return Support(sentences, "contradicted" if large_count == len(highest) else "inconclusive")
+    return Support(sentences, "contradicted" if has_gain.all() else "inconclusive")
+
+
+def _neural_task_gains(results: Results, gains: pd.DataFrame) -> pd.DataFrame:
+    """`low` and `high` of the mean gain over each neural task's datasets, by task and embedding.
+
+    The test sets are independent, so their distances to a bound add as squares.
+    """
+    gains = gains.astype(float).reset_index()
+    gains["task"] = gains["dataset"].map(results.task_of)
+    gains["below"] = (gains["gain"] - gains["low"]) ** 2
+    gains["above"] = (gains["high"] - gains["gain"]) ** 2
+    groups = gains[gains["task"] != DEFECTS].groupby(["task", "embedding"], sort=False)
+    # A task has no interval if one of its datasets has none.
+    sums = groups[["gain", "below", "above"]].agg(lambda values: values.sum(skipna=False))
+    bounds = pd.DataFrame({"low": sums["gain"] - np.sqrt(sums["below"]), "high": sums["gain"] + np.sqrt(sums["above"])})
+    return bounds.div(groups.size(), axis="index")
 
 
 def _mean_is_best(results: Results) -> Support:
     rows = results.manifest.rows
-    # One row stands for each variant, since the matrices below have all of its datasets.
-    variants = {row.variant: row for row in rows.values() if row.protocol == ORIGINAL}
-    differences = {}
-    for variant, row in variants.items():
-        if row.changes == ["composition"]:
-            names = [name for name in row.embeddings if name != BASELINE]
-            label = f"{rows[row.dataset].settings['composition']} against {row.settings['composition']}"
-            differences[label.capitalize()] = (results.matrix(names) - results.matrix(names, variant)).mean(axis=1)
-    return _support_of(differences)
+    # The variant that has each composition. Table 3's own runs are the variant with no name.
+    variants = {}
+    for row in rows.values():
+        if row.protocol == ORIGINAL and row.changes == ["composition"]:
+            variants[rows[row.dataset].settings["composition"]] = ""
+            variants[row.settings["composition"]] = row.variant
+    if "mean" not in variants:
+        return Support([], NOT_RUN)
+
+    columns = [BASELINE, *results.pretrained]
+    with_mean = results.matrix(columns, variants.pop("mean"))
+    leads = {}
+    excesses = {}
+    for composition, variant in variants.items():
+        differences = with_mean - results.matrix(columns, variant)
+        lead = differences[results.pretrained].mean(axis=1)
+        leads[f"Mean against {composition}"] = lead
+        excesses[f"The lead over {composition}, less that of random vectors"] = lead - differences[BASELINE]
+    return _unless_random_vectors_share_it(_support_of(leads), excesses)
+
+
+def _lead(results: Results, embedding: str, other: str) -> pd.Series:
+    scores = results.matrix([embedding, other])
+    return scores[embedding] - scores[other]
 
 
 def _structure_helps(results: Results) -> Support:
@@ -126,13 +184,20 @@ def _structure_helps(results: Results) -> Support:
         names = [name for name in results.pretrained if results.manifest.columns[name].context == context]
         return results.matrix(names).mean(axis=1)
 
-    ablation = results.matrix([STRUCTEXVEC, TEXT_STAGE])
     return _support_of(
         {
             "Structural against text-only embeddings": mean_score("structure") - mean_score("text"),
-            "StrucTexVec against its text stage alone": ablation[STRUCTEXVEC] - ablation[TEXT_STAGE],
+            "StrucTexVec against its text stage alone": _lead(results, STRUCTEXVEC, TEXT_STAGE),
         }
     )
+
+
+def _text_helps(results: Results) -> Support:
+    return _support_of({"StrucTexVec against its path stage alone": _lead(results, STRUCTEXVEC, PATH_STAGE)})
+
+
+def _structure_matters_more(results: Results) -> Support:
+    return _support_of({"The path stage alone against the text stage alone": _lead(results, PATH_STAGE, TEXT_STAGE)})
 
 
 @dataclass(frozen=True)
@@ -175,6 +240,18 @@ FINDINGS = (
         "The two methods that use syntax trees led the non-contextual ones on most tasks.",
         _structure_helps,
     ),
+    Finding(
+        "Textual context makes better embeddings",
+        "",
+        "Adding the text stage to the path stage raised the score on five of six tasks.",
+        _text_helps,
+    ),
+    Finding(
+        "Structure matters more than text",
+        "",
+        "The path stage alone was ahead of Word2vec on four of six tasks.",
+        _structure_matters_more,
+    ),
 )
 
 
@@ -184,13 +261,16 @@ def table5(results: Results) -> Table:
         support = finding.test(results)
         rows.append([finding.claim, finding.kang, finding.ding, " ".join(support.sentences), support.verdict])
     notes = [
-        "A finding holds if some comparison is significant in its favour and none against it. It is contradicted in "
-        "the opposite case, mixed if there are both, and inconclusive if there are neither.",
-        "Significant is a Holm-corrected Wilcoxon p below 0.05 across datasets, given as mean difference "
-        "(wins/ties/losses, p), or a 95% interval that excludes zero. The first verdict is over all datasets. "
-        "Baselines meet the mean of the pre-trained columns, since the best would be chosen on test data.",
-        f"The third finding holds if on some dataset every embedding's interval ends below +{SMALL:g} point, and is "
-        "contradicted if on every dataset some interval starts above that.",
+        "A finding holds if every one of its comparisons is significant in its favour. It is contradicted if some are "
+        "significant against it and none for it, mixed if there are both, and otherwise inconclusive. Significant is a "
+        "Holm-corrected Wilcoxon p below 0.05 across datasets, given as mean difference (wins/ties/losses, p).",
+        "The first finding needs some embedding to be ahead on the neural datasets, and some on the defect datasets. "
+        "The second and the fourth also need a larger lead than random vectors have. They take the mean of the "
+        "pre-trained columns, since the best would be chosen on test data.",
+        f"The third holds if, on some neural task, the 95% interval of every embedding's mean gain lies within "
+        f"{SMALL:g} point either side of zero, and the models beat a constant answer by more than that. It is "
+        f"contradicted if on every neural task some interval starts above +{SMALL:g}.",
+        "Under the paper's protocol, columns differ in scale and coverage as well as in meaning.",
     ]
     header = ["Finding", "Kang et al. (2019)", "Ding et al. (2022)", "This run", "Verdict"]
     return Table("Table 5. The earlier findings, tested on this run", header, rows, notes)
