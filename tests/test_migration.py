@@ -16,6 +16,7 @@ from codevecs.analysis.formats import to_markdown
 from codevecs.analysis.intervals import intervals
 from codevecs.analysis.notes import study_notes
 from codevecs.papers.ding2022.evidence import controls, gains, variants
+from codevecs.papers.ding2022.findings import FINDINGS
 from codevecs.papers.ding2022.tables import table2, table3
 from codevecs.papers.migration.matching import match
 from codevecs.papers.rebuild import open_study, rebuild_report
@@ -64,7 +65,10 @@ def test_the_rebuilt_scores_and_tables_are_the_old_ones(folder, tmp_path):
     expected = [name for name in old if "tables/" in name or name.startswith("comparisons/")]
     assert len(expected) == 3 * (10 + 9 + 1)
     for name in [*expected, "scores.csv", "intervals.csv", "naming/scores.csv"]:
-        assert new[name].decode() == old[name].decode(), name
+        # Table 5 is judged by today's rules, which are not those of the release that stored the folder.
+        if not name.startswith("tables/table5."):
+            assert new[name].decode() == old[name].decode(), name
+    assert all(finding.claim in new["tables/table5.md"].decode() for finding in FINDINGS)
     assert new["naming/section.html"].decode() in page
     assert '<p class="warning">The data is generated. These scores show only that the workflow runs.</p>' in page
     assert files_of(folder) == old
