@@ -1,5 +1,6 @@
 """Outputs from a stored study: which results they use, and `codevecs report`."""
 
+import html
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import pytest
 from codevecs.analysis.results import Results
 from codevecs.analysis.timing import minutes_per_stage
 from codevecs.errors import InputError
+from codevecs.io.spreadsheet import as_text
 from codevecs.papers.outputs import outputs_of
 from codevecs.papers.rebuild import rebuild_report
 from codevecs.papers.writing import write_output
@@ -136,6 +138,14 @@ def test_a_report_is_rebuilt_from_the_folder_alone(folder, manifest, tmp_path):
     assert "| Plain | not run | not run | not run |" in (out / "tables/leakage.md").read_text()
     texts = [path for path in out.rglob("*.*") if path.suffix in (".csv", ".md", ".html")]
     assert [path.name for path in texts if "frozen" in path.read_text()] == ["scores.csv"]
+
+
+def test_tokens_that_look_like_formulas_are_shown_as_they_are_spelled(folder, manifest, tmp_path):
+    tokens = ["=1+1", "'='", "'a'"]
+    rows = [("glove", as_text(token), as_text(f"{token} list")) for token in tokens]
+    pd.DataFrame(rows, columns=["embedding", "token", "neighbours"]).to_csv(folder / "neighbours.csv", index=False)
+    page = html.unescape(rebuild_report(folder, tmp_path / "out").read_text())
+    assert all(f">{token}<" in page and f">{token} list<" in page for token in tokens)
 
 
 def test_a_study_with_embeddings_and_no_run_yet_has_a_report(folder, manifest, tmp_path):

@@ -11,6 +11,7 @@ from codevecs.analysis.page import Evidence, render_body
 from codevecs.analysis.ranks import against, friedman
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import NOT_RUN, Table
+from codevecs.io.spreadsheet import from_text
 from codevecs.papers.ding2022 import TEMPLATE
 from codevecs.papers.ding2022.findings import FINDINGS
 from codevecs.papers.ding2022.runs import TFIDF
@@ -89,6 +90,7 @@ def _neighbours(results: Results) -> Table:
     if found is None:
         rows = [[results.title(name), NOT_RUN] for name in results.manifest.embeddings]
         return Table(title, ["Embedding", "Neighbours"], rows, [note])
+    found[["token", "neighbours"]] = found[["token", "neighbours"]].map(from_text)
     tokens = list(found["token"].unique())
     neighbours = found.set_index(["embedding", "token"])["neighbours"]
     rows = [
