@@ -71,9 +71,9 @@ tasks:
     epochs: 10
 
 variants:
-  sum: {task: defects, embeddings: [code2vec], settings: {composition: sum}}
-  tfidf_mean: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_mean}}
-  tfidf_sum: {task: defects, embeddings: [code2vec], settings: {composition: tfidf_sum}}
+  sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}}
+  tfidf_mean: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_mean}}
+  tfidf_sum: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_sum}}
   unweighted: {task: defects, embeddings: [none, word2vec, code2vec], settings: {class_weights: none}}
   scaled: {task: defects, embeddings: [none, word2vec, code2vec], settings: {scale: true}}
   compose: {task: defects, embeddings: [fasttext, roberta], settings: {unknown: compose}}

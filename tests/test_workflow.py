@@ -50,7 +50,8 @@ def test_one_table_runs_only_what_it_needs(tmp_path):
     assert (jobs["score_cell"], jobs["make_embedding"], jobs["write_table"]) == (22 * 4, 4, 1)
     cells = planned(tmp_path, "results/sample/tables/table5.md")[1]
     assert {"gcj/control_tfidf", "ant-1.5-1.6/control_metrics", "ant-1.5-1.6@sum/code2vec"} <= cells
-    assert not {"oj/shuffled", "oj/control_tfidf", "oj@compose/cubert", "oj/structexvec_notext"} & cells
+    assert {"oj/control_tfidf", "oj/control_trivial", "oj/structexvec_notext"} <= cells
+    assert not {"oj/shuffled", "oj@compose/cubert", "bcb/control_ids"} & cells
     assert not planned(tmp_path, "results/sample/tables/table2.md")[0].keys() & {"score_cell", "read_dataset"}
 
 

@@ -13,11 +13,9 @@ from codevecs.analysis.ranks import Wilcoxon, against, wilcoxon_tests
 from codevecs.analysis.results import BASELINE, Results
 from codevecs.analysis.table import NOT_RUN, Table
 from codevecs.papers.ding2022.evidence import ALL_DATASETS, dataset_blocks
-from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, STRUCTEXVEC, TEXT_STAGE, TFIDF
+from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE, TFIDF, TRIVIAL
 from codevecs.results.manifest import ORIGINAL
 
-TRIVIAL = "control_trivial"
-PATH_STAGE = "structexvec_notext"
 # A difference of fewer points than this, either way, is negligible.
 SMALL = 1.0
 

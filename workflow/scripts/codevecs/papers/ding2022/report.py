@@ -80,7 +80,7 @@ def _against_tfidf(results: Results) -> list[str]:
 def _findings(results: Results) -> str:
     verdicts = Counter(finding.test(results).verdict for finding in FINDINGS)
     counts = ", ".join(f"{verdict} ({count})" for verdict, count in verdicts.items())
-    return f"The verdicts on the five findings of Ding et al. are: {counts}."
+    return f"The verdicts on the findings of Ding et al. are: {counts}."
 
 
 def _neighbours(results: Results) -> Table:

@@ -3,13 +3,14 @@
 from codevecs.papers.paper import original_run
 from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
 
-# Table 5 sets the embeddings against these controls, on these tasks.
+# Table 5 sets the embeddings against these controls.
 TFIDF = "control_tfidf"
 CODE_METRICS = "control_metrics"
-AUTHORSHIP = "authorship"
+TRIVIAL = "control_trivial"
 DEFECTS = "defects"
-# It also sets StrucTexVec against its own text stage.
+# It also sets StrucTexVec against each of its stages.
 STRUCTEXVEC = "structexvec"
+PATH_STAGE = "structexvec_notext"
 TEXT_STAGE = "structexvec_nostruct"
 
 
@@ -35,8 +36,10 @@ def tests_a_finding(manifest: Manifest, run: RunEntry) -> bool:
     if row.variant:
         return original_run(manifest, run) and row.changes == ["composition"]
     if run.embedding in (TFIDF, CODE_METRICS):
-        return row.task in (AUTHORSHIP, DEFECTS)
-    return in_table3(manifest, run) or (run.embedding == TEXT_STAGE and in_table4(manifest, run))
+        return True
+    if run.embedding == TRIVIAL:
+        return row.task != DEFECTS
+    return in_table3(manifest, run) or (run.embedding in (PATH_STAGE, TEXT_STAGE) and in_table4(manifest, run))
 
 
 def in_controls(manifest: Manifest, run: RunEntry) -> bool:
