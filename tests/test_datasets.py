@@ -68,6 +68,14 @@ def test_bigclonebench_drops_contradictions_and_missing_functions(tmp_path):
     assert [what for what, _ in dataset.left_out] == ["pair 4", "pair 0", "pair 1"]
 
 
+def test_bigclonebench_lists_a_file_that_is_not_in_its_encoding(tmp_path):
+    write(tmp_path, {f"{key}.java": f"class Wrapper {{ int f{key}() {{}} }}".encode("utf-16") for key in (1, 2)})
+    write_pairs(tmp_path / "pairs.pkl", [(1, 2, 5)])
+    files = {"pairs": tmp_path / "pairs.pkl", "functions": tmp_path}
+    assert len(read("bigclonebench", files, encoding="utf-16").examples) == 1
+    assert [what for what, _ in read("bigclonebench", files).left_out] == ["1.java", "2.java", "pair 0"]
+
+
 def test_bigclonebench_takes_the_functions_that_it_lacks_from_a_zip(tmp_path):
     write(tmp_path, {"1.java": "class Wrapper {int own() {}}"})
     write_pairs(tmp_path / "pairs.pkl", [(1, 2, 5)])
@@ -127,6 +135,20 @@ def test_a_projects_file_is_read_in_its_encoding_or_listed(tmp_path, reader):
     assert len(read(reader, {"project": tmp_path}, encoding="utf-16").examples) == 1
 
 
+@pytest.mark.parametrize("reader", ["javadoc", "logged_methods", "method_names"])
+def test_a_projects_file_is_listed_only_if_its_classes_are_nested_past_the_limit(tmp_path, reader):
+    def nested(depth):
+        opening = "class A { /** Does some work. */ void work() {"
+        return opening * depth + "\nstep();" * 9 + "} }" * depth
+
+    write(tmp_path, {"Deep.java": nested(3000), "Past.java": nested(21), "Within.java": nested(20) + nested(20)})
+    dataset = read(reader, {"project": tmp_path})
+    assert sorted(dataset.left_out) == [
+        (f"{name}.java", "its classes are nested over 20 deep") for name in ("Deep", "Past")
+    ]
+    assert set(dataset.examples["id"].str.split(":").str[0]) == {"Within.java"}
+
+
 def test_code_jam_takes_last_submissions_of_authors_with_enough(tmp_path):
     names = ["a_b_1_9_1", "a_b_1_10_1", "a_b_1_3_2", "c_1_4_1", "c_1_5_2", "few_1_6_1", "Anomalous/few_1_7_2"]
     write(tmp_path, {f"{name}.java": "int x;" * 30 for name in names} | {"few_1_8_3.java": "int x;" + " " * 200})
@@ -146,12 +168,15 @@ def test_deepcom_filters(tmp_path):
         ("Box(int a) { b(); }", "Makes a box."),
         ("void testAdd() { b(); }", "Checks the sum."),
         ("void b() { c(); }", "Deprecated."),
+        ("} else { b(", "Is cut short."),
     ]
     write(tmp_path, {"all.json": "\r\n\r\n".join(json.dumps({"code": code, "nl": nl}) for code, nl in rows)})
     kept = read("deepcom", {"folder": tmp_path}, duplicates="keep").examples["label"].tolist()
     distinct = read("deepcom", {"folder": tmp_path}, duplicates="drop").examples["label"].tolist()
     assert kept == ["adds one item .", "adds it again", "bumps , then gets ."]
     assert distinct == kept[::2]
+    left_out = read("deepcom", {"folder": tmp_path}, held_out=1).left_out
+    assert left_out == [("all.json:15", "its code does not parse as a method")]
 
 
 @pytest.mark.parametrize(

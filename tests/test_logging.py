@@ -4,7 +4,7 @@ import pytest
 
 from codevecs.datasets.logging_removal import clean_methods
 from codevecs.datasets.readers.logged_methods import LoggedMethods
-from codevecs.languages.grammars import JAVA_MEMBER
+from codevecs.languages.grammars import JAVA_MEMBER, concrete_tree
 from codevecs.languages.tree import parse
 
 FILE = """class Job {
@@ -43,7 +43,7 @@ FILE = """class Job {
     ],
 )
 def test_logging_is_found_and_removed(body, left, logged):
-    method = list(clean_methods(FILE % body))[-1]
+    method = list(clean_methods(concrete_tree(FILE % body, "java")))[-1]
     assert method.logged == logged
     assert parse(method.code, JAVA_MEMBER) == parse(f"void work() {{ {body if left is None else left} }}", JAVA_MEMBER)
 
@@ -61,5 +61,19 @@ def test_tests_stubs_and_short_methods_are_left_out(tmp_path):
 
 def test_a_parameter_of_a_loggers_type_is_a_logger_in_its_own_method():
     other = "void h(Writer out) { out.info(out.size()); }"
-    methods = clean_methods("class A { void f(Logger out, int a) { out.info(a); g(a); } " + other + " }")
+    code = "class A { void f(Logger out, int a) { out.info(a); g(a); } " + other + " }"
+    methods = clean_methods(concrete_tree(code, "java"))
     assert [(method.logged, method.code) for method in methods] == [(True, "void f(int a) {  g(a); }"), (False, other)]
+
+
+def test_scopes_of_one_name_may_follow_and_hold_each_other():
+    inner = "new R() { void g(Logger out) { } };"
+    code = f"""class A {{
+        void before(Writer out) {{ out.info(a); }}
+        void outer(Logger out) {{ {inner} out.info(a); }}
+        void between(Writer out) {{ out.info(a); }}
+        void later() {{ {inner} Logger out = find(); out.info(a); }}
+        void after(Writer out) {{ out.info(a); }}
+    }}"""
+    logged = [method.line for method in clean_methods(concrete_tree(code, "java")) if method.logged]
+    assert logged == [3, 5]

@@ -29,6 +29,7 @@ def labels_read(tmp_path, labels, task, **options):
         (["1", "1.0", "2", "0.0"], "defects", "1.00", [1, 1, 0, 0]),
         (["1", "1.0", "1.10", "1.1"], "classification", None, ["1", "1", "1.10", "1.1"]),
         (["yes", "Yes", "no"], "logging", True, [1, 1, 0]),
+        (["Zo\u00eb", "Zoe\u0308"], "authorship", None, ["Zo\u00eb", "Zo\u00eb"]),
         (["blob", "none"], "defects", "Blob", [1, 0]),
     ],
 )
@@ -36,7 +37,7 @@ def test_spellings_of_one_label(tmp_path, labels, task, positive, expected):
     assert labels_read(tmp_path, labels, task, positive=positive) == expected
 
 
-@pytest.mark.parametrize("missing", ["NA", "nan", "NULL", "#N/A", "?", " "])
+@pytest.mark.parametrize("missing", ["NA", "nan", "NULL", "#N/A", "#DIV/0!", "?", " "])
 @pytest.mark.parametrize(
     ("labels", "task", "positive"),
     [(["1", "0"], "defects", 1), (["buggy", "clean"], "defects", "buggy"), (["1", "2"], "classification", None)],

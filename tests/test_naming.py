@@ -15,6 +15,7 @@ from codevecs.datasets.view import encode
 from codevecs.datasets.views.subtokens import Subtokens
 from codevecs.errors import InputError
 from codevecs.languages.corpora import documents, write_corpus
+from codevecs.languages.grammars import concrete_tree
 from codevecs.languages.subtokens import split_name
 from codevecs.metrics.name_f1 import name_f1
 from codevecs.papers.naming import PAPER
@@ -53,7 +54,7 @@ def test_subtokens(name, words):
 
 
 def test_no_methods_name_reaches_its_input():
-    ((_, name, body),) = method_names.named_bodies(CODE)
+    ((_, name, body),) = method_names.named_bodies(concrete_tree(CODE, "java"))
     assert name == "zebra quux"
     assert body == (
         "{ log ( %string% , %string% ) ; runnable again = this :: %self% ; "

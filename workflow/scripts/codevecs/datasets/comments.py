@@ -7,10 +7,10 @@ import pandas as pd
 from pydantic import Field
 
 from codevecs.datasets.comment_text import first_sentence
-from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.splits import Shares, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
-from codevecs.languages.members import methods
+from codevecs.languages.members import Method, methods
 from codevecs.languages.tree import Tree, parse
 
 Duplicates = Annotated[
@@ -31,6 +31,7 @@ class CommentedMethod(NamedTuple):
 def comment_dataset(candidates: Iterable[CommentedMethod], duplicates: Duplicates, seed: int) -> Dataset:
     """The candidates that pass the filters, each labelled with the first sentence of its comment."""
     rows = []
+    left_out: LeftOut = []
     listed = 0
     for method in candidates:
         listed += 1
@@ -38,22 +39,21 @@ def comment_dataset(candidates: Iterable[CommentedMethod], duplicates: Duplicate
         if sum(word[0].isalnum() for word in words) < _MIN_WORDS or len(method.code.split()) > _MAX_PIECES:
             continue
         tree = parse(method.code, JAVA_MEMBER)
-        if _is_worth_describing(tree):
+        found = methods(tree)
+        if not found:
+            left_out.append((method.id, "its code does not parse as a method"))
+        elif _is_worth_describing(found[0], tree):
             rows.append((method.id, method.code, " ".join(words), " ".join(tree.tokens()), method.group))
     examples = pd.DataFrame(rows, columns=["id", "code", "label", "tokens", "group"])
     if duplicates == "drop":
         examples = examples.drop_duplicates("tokens")
     splits = split_groups(examples["group"], Shares(train=8, validation=1, test=1), seed)
     examples = examples.drop(columns="tokens").assign(split=splits)
-    return Dataset.of_programs(examples, JAVA_MEMBER, {"pairs_listed": listed})
+    return Dataset.of_programs(examples, JAVA_MEMBER, {"pairs_listed": listed}, left_out)
 
 
-def _is_worth_describing(tree: Tree) -> bool:
+def _is_worth_describing(method: Method, tree: Tree) -> bool:
     """Constructors, tests, and getters and setters of one statement are not."""
-    found = methods(tree)
-    if not found:
-        return False
-    method = found[0]
     if method.is_constructor or method.name.startswith("test") or method.name.endswith("Test"):
         return False
     if method.name.startswith(("get", "set")):

@@ -1,6 +1,7 @@
 """Find the logging in a Java file: the calls that log, the loggers, and the tests of a log level."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
@@ -28,12 +29,14 @@ class FileLogging:
         self._call_offsets: list[int] = []
         self._loggers: set[bytes] = set()
         # A parameter or a local variable of a logger's type is a logger only within these ranges of bytes.
+        # The ranges of one name are in order, and do not overlap.
         self._scopes: dict[bytes, list[range]] = {}
         self._level_flags: set[bytes] = set()  # The variables that hold the result of a level test.
         for variable in variables:
             self._note_variable(variable)
         for call in calls:
             self._note_call(call)
+        self._call_offsets.sort()
         names = [_LEVEL_METHOD.pattern, _LEVEL_CONSTANT.pattern]
         names += map(re.escape, self._loggers | self._level_flags | self._scopes.keys())
         self._whole_name = re.compile(rb"(?<![\w$])(?:" + b"|".join(names) + rb")(?![\w$])")
@@ -59,15 +62,27 @@ class FileLogging:
         name = _field_text(variable, "name")
         declaration = variable.parent
         if declaration and declaration.parent and declaration.type not in _FIELDS:
-            self._scopes.setdefault(name, []).append(range(*declaration.parent.byte_range))
+            self._add_scope(name, range(*declaration.parent.byte_range))
         else:
             self._loggers.add(name)
 
+    def _add_scope(self, name: bytes, scope: range) -> None:
+        """Two scopes are either apart or one within the other, and then only the outer one is kept."""
+        scopes = self._scopes.setdefault(name, [])
+        while scopes and scopes[-1].start in scope and scopes[-1].stop <= scope.stop:
+            scopes.pop()
+        if not scopes or scope.start not in scopes[-1]:
+            scopes.append(scope)
+
     def _is_logger(self, name: bytes, offset: int) -> bool:
-        return name in self._loggers or any(offset in scope for scope in self._scopes.get(name, []))
+        if name in self._loggers:
+            return True
+        scopes = self._scopes.get(name, [])
+        started = bisect_right(scopes, offset, key=lambda scope: scope.start)
+        return started > 0 and offset in scopes[started - 1]
 
     def is_called_in(self, method: Node) -> bool:
-        return any(method.start_byte <= offset < method.end_byte for offset in self._call_offsets)
+        return bisect_left(self._call_offsets, method.start_byte) < bisect_left(self._call_offsets, method.end_byte)
 
     def mentions_in(self, method: Node, source: bytes) -> Iterator[Node]:
         """The identifiers in a method that name a logger or a level, except for the method's own name."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tree_sitter import Node, Query, QueryCursor
 
 from codevecs.datasets.logging_calls import FileLogging
-from codevecs.languages.grammars import concrete_tree, grammar
+from codevecs.languages.grammars import grammar
+from codevecs.languages.language import ConcreteTree
 
 _BLOCKS = ("block", "constructor_body", "switch_block_statement_group", "class_body")
 _LISTS = ("argument_list", "formal_parameters")
@@ -48,9 +49,9 @@ def _query() -> Query:
     )
 
 
-def clean_methods(code: str) -> Iterator[CleanMethod]:
+def clean_methods(tree: ConcreteTree) -> Iterator[CleanMethod]:
     """Each of a file's methods and constructors that has a body."""
-    source, root = concrete_tree(code, "java")
+    source, root = tree
     found = QueryCursor(_query()).captures(root)
     logging = FileLogging(found.get("call", []), _in_source_order(found.get("variable", [])))
     for method in _in_source_order(found.get("method", [])):

@@ -17,7 +17,7 @@ JAVA = Java.suffixes
 # The most tokens on one line of a corpus. Gensim silently drops the rest of a longer line.
 LINE_TOKENS = 10_000
 
-_FIRST_READ_BYTES = 2**16
+_CHUNK_BYTES = 2**16
 _MAX_BYTES_PER_CHARACTER = 4
 
 
@@ -124,8 +124,8 @@ def _read_file(path: Path) -> bytes:
 
 def _read_start(file: IO[bytes]) -> bytes:
     """Read the whole file, or enough of it to show that it has more than MAX_CHARACTERS."""
-    # A read allocates as much memory as it asks for, and most files are small, so the first read is small too.
-    raw = file.read(_FIRST_READ_BYTES)
-    if len(raw) == _FIRST_READ_BYTES:
-        raw += file.read(_MAX_BYTES_PER_CHARACTER * MAX_CHARACTERS)
-    return raw
+    # A read allocates as much memory as it asks for, and most files are small, so the file is read in chunks.
+    raw = bytearray()
+    while len(raw) < _MAX_BYTES_PER_CHARACTER * MAX_CHARACTERS + _CHUNK_BYTES and (chunk := file.read(_CHUNK_BYTES)):
+        raw += chunk
+    return bytes(raw)

@@ -14,6 +14,8 @@ from codevecs.errors import InputError
 _NUMBER_OF_WORD = {"true": 1.0, "yes": 1.0, "on": 1.0, "false": 0.0, "no": 0.0, "off": 0.0}
 # What R, pandas, spreadsheets and databases write for a value that is missing.
 _MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
+# A spreadsheet's formula that failed is never the name of a class.
+_FORMULA_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 _FILL_IT_IN = "That marks a missing label. Fill it in, or remove the example."
 
 
@@ -30,7 +32,9 @@ def with_comments(rows: pd.DataFrame, path: Path, left_out: LeftOut) -> pd.DataF
 def class_labels(column: pd.Series) -> pd.Series:
     """The labels as text, in which `1.0` is `1`. `NA` may be a name, so it counts as missing only among numbers."""
     refuse_blanks(column)
-    labels = column.str.strip().str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True)
+    # A letter with an accent may be saved as one character or as two.
+    labels = column.str.strip().str.normalize("NFC").str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True)
+    refuse_cells(column, labels.isin(_FORMULA_ERRORS), _FILL_IT_IN)
     is_missing = labels.str.lower().isin([*_MISSING, "none"])
     others = labels[~is_missing]
     if len(others) and others.str.fullmatch(r"[-+]?[\d.]+").all():

@@ -68,4 +68,4 @@ class DeepCom(Reader):
         place_in_split = shuffled.groupby("split").cumcount()
         is_spare = (shuffled["split"] != "train") & (place_in_split >= self.held_out)
         kept = dataset.examples.assign(code=dataset.programs["code"]).drop(shuffled.index[is_spare])
-        return Dataset.of_programs(kept, JAVA_MEMBER, dataset.facts)
+        return Dataset.of_programs(kept, JAVA_MEMBER, dataset.facts, dataset.left_out)

@@ -11,10 +11,11 @@ from codevecs.datasets.comment_text import description
 from codevecs.datasets.comments import CommentedMethod, Duplicates, comment_dataset
 from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.program_files import FileEncoding
-from codevecs.datasets.project import project_files
+from codevecs.datasets.project import java_trees, project_files
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import SplitSeed
-from codevecs.languages.grammars import concrete_tree, grammar
+from codevecs.languages.grammars import grammar
+from codevecs.languages.language import ConcreteTree
 
 _METHOD_AFTER_COMMENT = "((block_comment) @comment . (method_declaration body: (_)) @method)"
 
@@ -32,16 +33,15 @@ class Javadoc(Reader):
 
     def read(self, files: Files) -> Dataset:
         left_out: LeftOut = []
-        project = project_files(files["project"], self.encoding, left_out)
+        project = java_trees(project_files(files["project"], self.encoding, left_out), left_out)
         dataset = comment_dataset(_documented_methods(project), self.duplicates, self.seed)
-        return replace(dataset, left_out=left_out)
+        return replace(dataset, left_out=[*left_out, *dataset.left_out])
 
 
-def _documented_methods(project: Iterable[tuple[str, str]]) -> Iterator[CommentedMethod]:
+def _documented_methods(project: Iterable[tuple[str, ConcreteTree]]) -> Iterator[CommentedMethod]:
     query = Query(grammar("java").language, _METHOD_AFTER_COMMENT)
-    for file, code in project:
-        _, root = concrete_tree(code, "java")
-        for _, captures in QueryCursor(query).matches(root):
+    for file, tree in project:
+        for _, captures in QueryCursor(query).matches(tree.root):
             comment = (captures["comment"][0].text or b"").decode()
             if comment.startswith("/**"):
                 method = captures["method"][0]

@@ -7,7 +7,7 @@ from codevecs.config.settings import Count, Source
 from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.logging_removal import clean_methods
 from codevecs.datasets.program_files import FileEncoding
-from codevecs.datasets.project import project_files
+from codevecs.datasets.project import java_trees, project_files
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
 from codevecs.languages.grammars import JAVA_MEMBER
@@ -30,8 +30,8 @@ class LoggedMethods(Reader):
         left_out: LeftOut = []
         rows = []
         counts = {"methods": 0, "logged": 0}
-        for file, code in project_files(files["project"], self.encoding, left_out):
-            for method in clean_methods(code):
+        for file, tree in java_trees(project_files(files["project"], self.encoding, left_out), left_out):
+            for method in clean_methods(tree):
                 counts["methods"] += 1
                 if method.logged:
                     counts["logged"] += 1

@@ -12,9 +12,11 @@ from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import Limit, Source
 from codevecs.datasets.dataset import Dataset, LeftOut
 from codevecs.datasets.program_files import FileEncoding, whole_files
+from codevecs.datasets.project import java_trees
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
-from codevecs.languages.grammars import concrete_tree, grammar
+from codevecs.languages.grammars import grammar
+from codevecs.languages.language import ConcreteTree
 from codevecs.languages.subtokens import split_name, subtokens
 
 
@@ -41,10 +43,10 @@ class MethodNames(Reader):
     def read(self, files: Files) -> Dataset:
         left_out: LeftOut = []
         sources = list(whole_files(files["project"], self.encoding, left_out))
+        shuffled = [sources[index] for index in np.random.default_rng(self.seed).permutation(len(sources))]
         rows = []
-        for index in np.random.default_rng(self.seed).permutation(len(sources)):
-            file, code = sources[index]
-            for method in named_bodies(code):
+        for file, tree in java_trees(shuffled, left_out):
+            for method in named_bodies(tree):
                 rows.append((f"{file}:{method.offset}", method.body, method.name, file))
             if self.methods and len(rows) >= self.methods:
                 break
@@ -60,9 +62,9 @@ def _query() -> Query:
     return Query(grammar("java").language, "(method_declaration name: (_) @name body: (_) @body) @method")
 
 
-def named_bodies(code: str) -> Iterator[NamedBody]:
+def named_bodies(tree: ConcreteTree) -> Iterator[NamedBody]:
     """Each of a file's methods that has a body. One with `@Override` is left out, since it did not choose its name."""
-    source, root = concrete_tree(code, "java")
+    source, root = tree
     for _, captures in QueryCursor(_query()).matches(root):
         method = captures["method"][0]
         if _overrides(method):
