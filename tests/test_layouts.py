@@ -5,6 +5,8 @@ import shutil
 import pandas as pd
 import pytest
 
+from codevecs.datasets.own.layouts import Layout
+from codevecs.datasets.own.tables import Columns, TableReader
 from codevecs.errors import InputError
 from examples import CLEAN, as_table, read, same_examples, write
 
@@ -129,6 +131,14 @@ def test_pairs_of_ids(tmp_path, files):
     dataset = read(write(tmp_path, files), "clones")
     assert same_examples(dataset, CLONES)
     assert (len(dataset.programs), dataset.left_out) == (20, [])
+
+
+def test_a_program_in_many_pairs_is_stored_once(tmp_path):
+    long = PROGRAMS.assign(func=PROGRAMS["func"] + " // " + "x" * 5000)
+    write(tmp_path, {"data.jsonl": long, "pairs.csv": pd.concat([PAIRS] * 50)})
+    rows = Layout(tmp_path, None, TableReader(Columns(), True, "utf-8"), "java", True).rows()
+    assert len(rows) == 950
+    assert rows.memory_usage(deep=True).sum() < 5 * long["func"].str.len().sum()
 
 
 def test_a_training_file_alone_is_split_and_a_pair_without_a_program_is_listed(tmp_path):

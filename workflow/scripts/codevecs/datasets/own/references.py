@@ -39,9 +39,9 @@ def with_code(rows: pd.DataFrame, code: dict[str, str], are_files: bool, where: 
     left_out += [(name, "no example names this program") for name in code if name not in used]
     if are_files and "id" not in rows and "other_file" not in rows and rows["file"].is_unique:
         rows = rows.assign(id=rows["file"])
-    # A program may be in thousands of pairs. As objects, its cells share one text.
-    text_of = pd.Series(code, dtype=object)
-    texts = {_CODE_COLUMN[role]: keys[role].map(text_of) for role in roles}
+    # A program may be in thousands of pairs. As a category, its text is stored once.
+    text_of = pd.Series(code, dtype=str).astype("category")
+    texts = {_CODE_COLUMN[role]: text_of.reindex(keys[role]).array for role in roles}
     return rows.drop(columns=roles).assign(**texts)[has_code]
 
 

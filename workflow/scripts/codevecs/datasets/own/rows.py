@@ -39,7 +39,7 @@ def places(rows: pd.DataFrame | pd.Series) -> list[str]:
 
 
 def refuse_blanks(column: pd.Series) -> None:
-    refuse_cells(column, column.str.strip() == "", "Fill it in, or remove the example.")
+    refuse_cells(column, (column == "") | column.str.isspace(), "Fill it in, or remove the example.")
 
 
 def refuse_cells(column: pd.Series, is_bad: pd.Series, mend: str) -> None:

@@ -80,7 +80,8 @@ class Examples(Reader):
         return rows.assign(label=class_labels(rows["label"]))
 
     def _single_programs(self, rows: pd.DataFrame) -> Dataset:
-        rows = rows.assign(group=independent_groups(rows, self.language))
+        rows = rows.astype({"code": str})
+        rows["group"] = independent_groups(rows, self.language)
         if "split" not in rows:
             rows["split"] = split_groups(rows["group"], self._shares(), self.seed)
         return Dataset.of_programs(rows[["id", "code", "label", "group", "split"]], self.language, {"rows": len(rows)})
