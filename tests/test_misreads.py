@@ -10,6 +10,7 @@ from sklearn.metrics import f1_score
 from codevecs.api import score_cell
 from codevecs.datasets.reader import READERS, read_dataset
 from codevecs.errors import InputError
+from codevecs.languages.tree import parse
 from codevecs.metrics.metric import METRICS
 from codevecs.recipes.dataset import LEFT_OUT, ReadDataset
 from codevecs.results.recipe import Configured
@@ -211,3 +212,13 @@ def test_what_is_left_out_is_written_as_text(tmp_path):
     recipe = ReadDataset(Configured.of(reader), {"path": SimpleNamespace(path=folder)}, "mine")
     assert sum(recipe.compute(tmp_path, Machine())["left_out"].values()) == 2
     assert pd.read_csv(tmp_path / LEFT_OUT)["input"].tolist() == ["'=1+1", "README.md"]
+
+
+@pytest.mark.parametrize("blank", ["\n", "  \n"])
+def test_a_long_run_of_blank_lines_changes_no_token(tmp_path, blank):
+    gap = blank * 100_000
+    table = pd.DataFrame({"code": [f"int f() {{{gap}return size; }}"], "label": [f"/** Gets{gap}it. */"]})
+    dataset = read(save_table(table, tmp_path / "t.csv"), "comments")
+    ((code, language),) = dataset.programs[["code", "language"]].to_numpy()
+    assert parse(code, language).tokens() == ["int", "f", "return", "size"]
+    assert dataset.examples["label"].tolist() == ["gets it ."]
