@@ -1,11 +1,14 @@
 """Each fast network against its plain form, in outputs and gradients."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from codevecs.models import astnn, author_lstm
 from codevecs.models.astnn import ASTNN
 from codevecs.models.author_lstm import AuthorLSTM
 from codevecs.models.seq2seq import Seq2Seq
@@ -13,7 +16,7 @@ from codevecs.models.textcnn import TextCNN
 from codevecs.runtime.machine import Machine
 from codevecs.training import devices
 from codevecs.training.backend import start_backend
-from codevecs.training.layers import dropout
+from codevecs.training.layers import dropout, dropout_mask
 from networks import SYMBOLS, assert_same, prepared, ragged, sequences, start
 from plain import models as plain
 
@@ -32,10 +35,32 @@ def test_textcnn(rows, widths):
     assert_same(model, model(prepared(model, ragged(rows))), plain.textcnn(model, ragged(rows)))
 
 
-@given(sequences, st.sampled_from(["max", "last"]))
-def test_author_lstm(rows, pooling):
-    model = AuthorLSTM(start(), 3, hidden=4, layers=2, embedding_dropout=0.5, dropout=0.5, pooling=pooling).eval()
-    assert_same(model, model(prepared(model, ragged(rows))), plain.author_lstm(model, ragged(rows)))
+@given(sequences, st.sampled_from(["max", "last"]), st.sampled_from([1, 2, 3]), st.sampled_from([2, 5, 12, 99]))
+def test_author_lstm(rows, pooling, layers, limit):
+    """Under the smaller limits, the batch is read in groups and chunks."""
+    model = AuthorLSTM(start(), 3, hidden=4, layers=layers, embedding_dropout=0.5, dropout=0.5, pooling=pooling).eval()
+    with patch.multiple(author_lstm, CHUNK=limit, MAX_POSITIONS=limit, MAX_POSITIONS_ON_GPU=limit):
+        assert_same(model, model(prepared(model, ragged(rows))), plain.author_lstm(model, ragged(rows)))
+
+
+def test_every_sweep_over_a_chunk_drops_the_same_inputs():
+    """The plain form is given the masks that were drawn, and each must have been drawn alike every time."""
+    model = AuthorLSTM(start(), 3, hidden=4, layers=2, embedding_dropout=0.5, dropout=0.5, pooling="max")
+    masks = {}
+
+    def remember(shape, rate, like, generator):
+        mask = dropout_mask(shape, rate, like, generator)
+        assert masks.setdefault((shape[-1], generator.initial_seed()), mask).equal(mask)
+        return mask
+
+    tokens = np.arange(4, SYMBOLS)
+    with patch.object(author_lstm, "CHUNK", 3), patch("codevecs.training.layers.dropout_mask", remember):
+        fast = model(prepared(model, ragged([tokens])))
+        states = model.embedding(plain.ids(tokens))
+        for forwards, backwards in zip(model.forwards, model.backwards, strict=True):
+            inputs = states * torch.cat([masks[key] for key in sorted(masks) if key[0] == states.shape[1]])[:, 0]
+            states = torch.cat([forwards(inputs)[0], backwards(inputs.flip(0))[0].flip(0)], dim=1)
+        assert_same(model, fast, model.output(model.norm.eval()(states.amax(dim=0, keepdim=True))))
 
 
 def random_sizes(count, rng):
@@ -46,8 +71,8 @@ def random_sizes(count, rng):
     return sizes
 
 
-@given(sequences, st.integers(0, 99))
-def test_astnn(statements, seed):
+@given(sequences, st.integers(0, 99), st.sampled_from([1, 8, 99]))
+def test_astnn(statements, seed, span):
     rng = np.random.default_rng(seed)
     arrays = {
         "nodes": ragged(statements),
@@ -56,7 +81,9 @@ def test_astnn(statements, seed):
     }
     model = ASTNN(start(), arrays, 5, 4)
     first, second = np.array([0, 1, 2, 0]), np.array([3, 4, 5, 5])
-    fast = model.compare(model(prepared(model, np.arange(6))), torch.tensor(np.stack([first, second])))
+    with patch.object(astnn, "SPAN", span):
+        batch = prepared(model, np.arange(6))
+    fast = model.compare(model(batch), torch.tensor(np.stack([first, second])))
     assert_same(model, fast, plain.astnn(model, first, second))
 
 

@@ -2,38 +2,46 @@
 
 The recursive encoder is linear, so a node's vector is the sum of the projected symbols in its subtree, and no recursion
 is needed. Each distinct statement of a batch is encoded, and projected for the GRU, only once.
+
+Memory does not grow with the programs' length. A batch that has too many statements is read in spans of steps, and the
+backward pass then computes the states of each span again.
 """
 
 from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple
+from itertools import pairwise
+from typing import Generic, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.utils.checkpoint import checkpoint
 
 from codevecs.ragged import Ragged, distinct_of, offsets_of, ranges
-from codevecs.training import devices
 from codevecs.training.batches import Array
-from codevecs.training.gru import packed_gru
+from codevecs.training.devices import padded_size
+from codevecs.training.gru import PooledStates, pooled_gru
 from codevecs.training.layers import embedding_layer, no_autocast
-from codevecs.training.maxima import segment_argmax
+from codevecs.training.subtrees import Forest, subtree_maxima
+
+# A span ends at the first step that takes it to this many positions. cuDNN takes at most 65,535 steps.
+SPAN = 65_535
 
 
-class ProgramBatch(NamedTuple, Generic[Array]):
-    """Some programs, longest first, and their distinct statements.
+class Span(NamedTuple, Generic[Array]):
+    """Consecutive steps of some programs, longest first, and their distinct statements.
 
     A position is one step of one program. Positions are in the order of a `PackedSequence`: the first step of every
     program, then the second step of those that have one, and so on. No position is padding.
     """
 
-    subtree_symbols: Array  # (sum of the subtrees' sizes,): the symbols in the subtree of each node in turn
-    subtree_offsets: Array  # (nodes + 1,): where each node's subtree starts in `subtree_symbols`
-    statement_starts: Array  # (distinct statements,): each statement's first node
+    statements: Forest[Array]
     statement_at: Array  # (2, positions): the statement at each position, reading forwards and reading backwards
     batch_sizes: Array  # (steps,): how many programs have each step
-    positions: Array  # (positions,): the positions of the first program, then those of the second, and so on
-    program_starts: Array  # (programs,): where each program starts in `positions`
+
+
+class ProgramBatch(NamedTuple, Generic[Array]):
+    spans: list[Span[Array]]
     unsort: Array  # (programs,): the order that puts the programs back as they were given
 
 
@@ -50,38 +58,32 @@ class ASTNN(nn.Module):
     def prepare(self, programs: np.ndarray) -> ProgramBatch[np.ndarray]:
         longest_first = np.argsort(-self.arrays["programs"].lengths[programs], kind="stable")
         sequences = self.arrays["programs"].take(programs[longest_first])
-        statements, indices = distinct_of(sequences.values)
-        nodes = self.arrays["nodes"].take(statements)
-        subtree_sizes = self.arrays["sizes"].take(statements).values
-        # The nodes are in pre-order, so a subtree is a range that starts at its root.
-        subtree_nodes = ranges(np.arange(len(subtree_sizes)), subtree_sizes)
+        ended_by_step = np.bincount(sequences.lengths).cumsum()[:-1]
+        batch_sizes = len(programs) - ended_by_step
+        span_of_step = offsets_of(batch_sizes)[:-1] // SPAN
+        bounds = [0, *(np.flatnonzero(np.diff(span_of_step)) + 1), len(batch_sizes)]
+        spans = [self._prepare_span(sequences, start, batch_sizes[start:end]) for start, end in pairwise(bounds)]
+        return ProgramBatch(spans, np.argsort(longest_first))
 
-        step, program = np.nonzero(np.arange(sequences.lengths[0])[:, None] < sequences.lengths)
+    def _prepare_span(self, sequences: Ragged, first_step: int, batch_sizes: np.ndarray) -> Span[np.ndarray]:
+        step = first_step + np.repeat(np.arange(len(batch_sizes)), batch_sizes)
+        program = ranges(np.zeros_like(batch_sizes), batch_sizes)
         forwards = sequences.offsets[program] + step
         backwards = sequences.offsets[program + 1] - 1 - step
-        return ProgramBatch(
-            subtree_symbols=nodes.values[subtree_nodes],
-            subtree_offsets=offsets_of(subtree_sizes),
-            statement_starts=nodes.offsets[:-1],
-            statement_at=indices[np.stack([forwards, backwards])],
-            batch_sizes=np.bincount(step),
-            positions=np.argsort(program, kind="stable"),
-            program_starts=sequences.offsets[:-1],
-            unsort=np.argsort(longest_first),
-        )
+        statements, statement_at = distinct_of(sequences.values[np.stack([forwards, backwards])])
+        nodes = self.arrays["nodes"].take(statements)
+        forest = Forest(nodes.values, self.arrays["sizes"].take(statements).values, nodes.offsets[:-1])
+        return Span(forest, statement_at, batch_sizes)
 
     def forward(self, batch: ProgramBatch[Tensor]) -> Tensor:
         """The vector of each program, which is the maximum over time of the GRU's states: (programs, 2 * hidden)."""
-        batch_sizes = batch.batch_sizes.cpu()
-        statements = self._encode_statements(batch)
-        padding = devices.padded_size(len(statements), 256, statements) - len(statements)
-        statements = F.pad(statements, (0, 0, 0, padding))
-        pooled = []
-        for statement_at, weights in zip(batch.statement_at, self.gru.all_weights, strict=True):
-            states = self._run_gru(statements, statement_at, batch_sizes, list(weights))
-            best = segment_argmax(states, batch.positions[:, None], batch.program_starts)
-            pooled.append(states.gather(0, batch.positions[best[batch.unsort]]))
-        return torch.cat(pooled, dim=1)
+        symbols = self.project(self.embedding.weight).float()
+        state = symbols.new_zeros(len(batch.unsort), 2 * self.gru.hidden_size)
+        *earlier_spans, last_span = batch.spans
+        maxima = torch.full_like(state, -torch.inf)
+        for span in earlier_spans:
+            maxima, state = checkpoint(self._read, span, symbols, maxima, state, use_reentrant=False)
+        return self._read(last_span, symbols, maxima, state).maxima.index_select(0, batch.unsort)
 
     def compare(self, programs: Tensor, pairs: Tensor) -> Tensor:
         """The logit that each pair is a clone. `pairs` is (2, pairs), and holds rows of the programs' vectors."""
@@ -89,49 +91,16 @@ class ASTNN(nn.Module):
         with no_autocast(programs):
             return self.output((first - second).abs())[:, 0]
 
-    def _encode_statements(self, batch: ProgramBatch[Tensor]) -> Tensor:
-        """The maximum over each statement's nodes: (distinct statements, statement_dim)."""
-        projected = self.project(self.embedding.weight).float()
-        nodes = _BagSums.apply(projected, batch.subtree_symbols, batch.subtree_offsets)
-        each_node = torch.arange(len(nodes), device=nodes.device)[:, None]
-        return nodes.gather(0, segment_argmax(nodes, each_node, batch.statement_starts))
-
-    def _run_gru(self, statements: Tensor, statement_at: Tensor, batch_sizes: Tensor, weights: list[Tensor]) -> Tensor:
-        """The states of one direction of the GRU: (positions, hidden)."""
-        if not devices.accelerated(statements):
-            weight_ih, weight_hh, bias_ih, bias_hh = weights
-            inputs = F.linear(statements, weight_ih, bias_ih)
-            return packed_gru(inputs, statement_at, weight_hh, bias_hh, batch_sizes.tolist())
-        start = statements.new_zeros(1, int(batch_sizes[0]), self.gru.hidden_size)
-        with no_autocast(statements):
-            states, _ = torch.gru(
-                F.embedding(statement_at, statements),
-                batch_sizes,
-                start,
-                weights,
-                has_biases=True,
-                num_layers=1,
-                dropout=0.0,
-                train=torch.is_grad_enabled(),
-                bidirectional=False,
-            )
-        return states
-
-
-class _BagSums(torch.autograd.Function):
-    """`embedding_bag` in its mode `sum`. The gradient is such a sum too, which is several times faster than its own."""
-
-    @staticmethod
-    def forward(ctx: Any, table: Tensor, ids: Tensor, offsets: Tensor) -> Tensor:
-        ctx.save_for_backward(ids, offsets)
-        ctx.table_size = len(table)
-        return F.embedding_bag(ids, table.detach(), offsets[:-1], mode="sum")
-
-    @staticmethod
-    def backward(ctx: Any, grad_output: Tensor) -> tuple[Tensor, None, None]:
-        ids, offsets = ctx.saved_tensors
-        # The gradient of a row is the sum over the bags that hold it. Sorting by id brings those bags together.
-        bags = torch.repeat_interleave(offsets.diff(), output_size=len(ids))
-        sorted_ids, order = ids.sort(stable=True)
-        starts = torch.searchsorted(sorted_ids, torch.arange(ctx.table_size, device=ids.device))
-        return F.embedding_bag(bags[order], grad_output, starts, mode="sum"), None, None
+    def _read(self, span: Span[Tensor], symbols: Tensor, maxima: Tensor, state: Tensor) -> PooledStates:
+        """Carry the maxima and the state on through one span. Both have the two directions side by side."""
+        statements = subtree_maxima(symbols, span.statements)  # (distinct statements, statement_dim)
+        statements = F.pad(statements, (0, 0, 0, padded_size(len(statements), 256, statements) - len(statements)))
+        batch_sizes = span.batch_sizes.cpu()
+        running = int(batch_sizes[0])
+        directions = zip(span.statement_at, state[:running].chunk(2, dim=1), self.gru.all_weights, strict=True)
+        forwards, backwards = (
+            pooled_gru(statements, ids, batch_sizes, start, list(weights)) for ids, start, weights in directions
+        )
+        span_maxima = torch.cat([forwards.maxima, backwards.maxima], dim=1)
+        maxima = torch.cat([torch.maximum(maxima[:running], span_maxima), maxima[running:]])
+        return PooledStates(maxima, torch.cat([forwards.last, backwards.last], dim=1))

@@ -71,4 +71,6 @@ class Authorship(NeuralTask):
         model = AuthorLSTM(
             trial.vectors, classes, self.hidden, self.layers, self.embedding_dropout, self.dropout, self.pooling
         )
-        return Classifier(model, trial, backend, self.batch_size, by_length=True)
+        # A batch that is read in parts saves and restores the random state, which a CUDA graph cannot record.
+        replayable = model.to(backend.device).fits_at_once(self.batch_size, trial.data.arrays["tokens"].lengths.max())
+        return Classifier(model, trial, backend, self.batch_size, by_length=True, replayable=replayable)

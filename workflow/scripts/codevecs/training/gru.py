@@ -1,7 +1,7 @@
-"""A GRU over packed sequences for a CPU, on which the backward pass of `nn.GRU` is quadratic in their length.
+"""A GRU over packed sequences, followed by the maximum over time.
 
-The steps are in NumPy, whose small products and calls take half the time of PyTorch's, and they work in place wherever
-they can. They follow the equations of `nn.GRU`:
+On a CPU the backward pass of `nn.GRU` is quadratic in the sequences' length, so there each step is one matrix product
+and one kernel. They follow the equations of `nn.GRU`:
 
     reset_gate  = sigmoid(W_ir x + b_ir + W_hr h + b_hr)
     update_gate = sigmoid(W_iz x + b_iz + W_hz h + b_hz)
@@ -9,117 +9,208 @@ they can. They follow the equations of `nn.GRU`:
     next h      = new_gate + update_gate * (h - new_gate)
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from codevecs.ragged import offsets_of
+from codevecs.training import devices
+from codevecs.training.devices import round_up
+from codevecs.training.kernels import ONE, as_array, kernel, load, sigmoid, store, tanh
+from codevecs.training.layers import no_autocast
+from codevecs.training.maxima import segment_argmax
 
-_RESET, _UPDATE, _NEW = range(3)
+# A product's rows are rounded up to a multiple of this, because each new shape costs a compilation.
+_ROWS = 8
+# The state is filled up with units that stay zero, to a whole number of the processor's vectors.
+_UNITS = 16
 
 
-def packed_gru(inputs: Tensor, ids: Tensor, weight_hh: Tensor, bias_hh: Tensor, batch_sizes: list[int]) -> Tensor:
-    """The hidden state after each position of the packed sequences: (positions, hidden).
+class PooledStates(NamedTuple):
+    maxima: Tensor  # (sequences, hidden): the maximum of each sequence's states
+    last: Tensor  # (sequences, hidden): each sequence's state after its last step
 
-    inputs: (distinct inputs, 3 * hidden). These have already gone through `weight_ih` and `bias_ih`.
-    ids: (positions,). The row of `inputs` at each position, in the order of a `PackedSequence`: the first
+
+def pooled_gru(
+    table: Tensor, ids: Tensor, batch_sizes: Tensor, state: Tensor, weights: Sequence[Tensor]
+) -> PooledStates:
+    """Run one direction of an `nn.GRU`, whose four parameters are `weights`, from a state of (sequences, hidden).
+
+    table: (distinct inputs, features).
+    ids: (positions,). The row of `table` at each position, in the order of a `PackedSequence`: the first
         `batch_sizes[0]` are the first step of each sequence, longest first, the next `batch_sizes[1]` are the second
         steps, and so on.
     """
-    return _PackedGRU.apply(inputs.float().contiguous(), ids, weight_hh, bias_hh, batch_sizes)
+    if devices.accelerated(table):
+        return _with_cudnn(F.embedding(ids, table), batch_sizes.cpu(), state, weights)
+    hidden = state.shape[1]
+    filler = round_up(hidden, _UNITS) - hidden
+    weight_ih, weight_hh, bias_ih, bias_hh = (_add_units(weight, filler) for weight in weights)
+    # Each distinct input goes through its weights only once.
+    from_inputs = F.linear(table, weight_ih, bias_ih)
+    weight_hh = F.pad(weight_hh, (0, filler)).to(from_inputs.dtype)
+    maxima, last = _PooledGRU.apply(from_inputs, ids, batch_sizes, F.pad(state, (0, filler)), weight_hh, bias_hh)
+    return PooledStates(maxima[:, :hidden], last[:, :hidden])
 
 
-class _Step(NamedTuple):
-    """What the backward pass needs to know about one step."""
+def _with_cudnn(inputs: Tensor, batch_sizes: Tensor, state: Tensor, weights: Sequence[Tensor]) -> PooledStates:
+    with no_autocast(inputs):
+        states, last = torch.gru(
+            inputs,
+            batch_sizes,
+            state[None].contiguous(),
+            list(weights),
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=torch.is_grad_enabled(),
+            bidirectional=False,
+        )
+    # The packed order gives each position's sequence as its distance from the start of its step.
+    step_starts = (batch_sizes.cumsum(0) - batch_sizes).repeat_interleave(batch_sizes)
+    by_sequence = (torch.arange(len(states)) - step_starts).sort(stable=True)
+    starts = torch.searchsorted(by_sequence.values, torch.arange(len(state))).to(states.device)
+    positions = by_sequence.indices.to(states.device)
+    best = segment_argmax(states, positions[:, None], starts)
+    return PooledStates(states.gather(0, positions[best]), last[0])
 
-    positions: slice
-    previous: np.ndarray  # (batch, hidden): h
-    gates: np.ndarray  # (3, batch, hidden)
-    reset_term: np.ndarray  # (batch, hidden): reset_gate * (W_hn h + b_hn)
-    update_term: np.ndarray  # (batch, hidden): update_gate * (h - new_gate)
+
+def _add_units(weight: Tensor, count: int) -> Tensor:
+    """Add this many rows of zeros to each of the three gates."""
+    gates = weight.unflatten(0, (3, -1))
+    return torch.cat([gates, gates.new_zeros(3, count, *weight.shape[1:])], dim=1).flatten(0, 1)
 
 
-def _by_gate(values: Tensor) -> np.ndarray:
-    """Turn (rows, 3 * hidden) into (3, rows, hidden), so that each gate of a step is one block of memory."""
-    return values.detach().unflatten(1, (3, -1)).transpose(0, 1).contiguous().numpy()
+def _steps(batch_sizes: Tensor) -> list[tuple[int, int, int]]:
+    """The first position of each step, the first of the next, and the number of rows in the step's product."""
+    offsets = offsets_of(batch_sizes.numpy()).tolist()
+    return [(start, end, round_up(end - start, _ROWS)) for start, end in pairwise(offsets)]
 
 
-def _sigmoid_in_place(values: np.ndarray) -> None:
-    """This goes through tanh, which cannot overflow."""
-    values *= 0.5
-    np.tanh(values, out=values)
-    values *= 0.5
-    values += 0.5
-
-
-class _PackedGRU(torch.autograd.Function):
+class _PooledGRU(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, inputs: Tensor, ids: Tensor, weight_hh: Tensor, bias_hh: Tensor, batch_sizes: list[int]
-    ) -> Tensor:
-        from_inputs = _by_gate(inputs)  # (3, distinct inputs, hidden)
-        weight = _by_gate(weight_hh.T)  # (3, hidden, hidden)
-        bias = _by_gate(bias_hh[None])  # (3, 1, hidden)
-        input_ids = ids.numpy()
-        states = np.empty((len(ids), weight_hh.shape[1]), np.float32)
-        state = np.zeros_like(states[: batch_sizes[0]])
-        steps = []
-        for start, end in pairwise(offsets_of(batch_sizes).tolist()):
-            previous = state[: end - start]
-            from_state = previous @ weight
-            from_state += bias
-            gates = from_inputs.take(input_ids[start:end], axis=1)
-            reset_gate, update_gate, new_gate = gates
-            reset_and_update = gates[:_NEW]
-            reset_and_update += from_state[:_NEW]
-            _sigmoid_in_place(reset_and_update)
-            reset_term = from_state[_NEW] * reset_gate
-            new_gate += reset_term
-            np.tanh(new_gate, out=new_gate)
-            update_term = (previous - new_gate) * update_gate
-            state = np.add(new_gate, update_term, out=states[start:end])
-            steps.append(_Step(slice(start, end), previous, gates, reset_term, update_term))
-        ctx.steps = steps
-        ctx.weight_hh = weight_hh
-        ctx.ids = ids
-        ctx.input_count = len(inputs)
-        return torch.from_numpy(states)
+        ctx: Any, from_inputs: Tensor, ids: Tensor, batch_sizes: Tensor, state: Tensor, weight: Tensor, bias: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        sequences, hidden = state.shape
+        state = state.clone()
+        maxima = torch.full_like(state, -torch.inf)
+        winners = torch.zeros(sequences, hidden, dtype=torch.int32)  # The first position of each maximum's step.
+        # A step reads the state in the products' number format, and keeps what its gradient will need.
+        rounded_state = F.pad(state, (0, 0, 0, _ROWS)).to(weight.dtype)
+        from_state = weight.new_empty(sequences + _ROWS, 3 * hidden)
+        previous = weight.new_zeros(devices.padded_size(len(ids), 512, ids), hidden)
+        slopes = weight.new_empty(len(ids), 5 * hidden)
+
+        tensors = (from_inputs, ids, from_state, bias, state, rounded_state, previous, slopes, maxima, winners)
+        arrays = [as_array(tensor) for tensor in tensors]
+        transposed = weight.T.contiguous()
+        for start, end, rows in _steps(batch_sizes):
+            torch.mm(rounded_state[:rows], transposed, out=from_state[:rows])
+            _forward_step(start, end, *arrays)
+        ctx.save_for_backward(ids, batch_sizes, weight, previous, slopes, winners)
+        ctx.input_count = len(from_inputs)
+        return maxima, state
 
     @staticmethod
-    def backward(ctx: Any, grad_output: Tensor) -> tuple[Tensor, None, Tensor, Tensor, None]:
-        hidden = ctx.weight_hh.shape[1]
-        weight = ctx.weight_hh.detach().numpy().reshape(3, hidden, hidden)
-        grad_states = grad_output.contiguous().numpy()
-        grad_inputs = torch.zeros(3, ctx.input_count, hidden)
-        grad_weight = np.zeros_like(weight)
-        grad_new_bias = np.zeros(hidden, np.float32)
-        # The gradient that a step hands to the one before it. The last step is handed none.
-        grad_previous = grad_states[:0]
-        for positions, previous, gates, reset_term, update_term in reversed(ctx.steps):
-            reset_gate, update_gate, new_gate = gates
-            grad_state = grad_states[positions].copy()
-            grad_state[: len(grad_previous)] += grad_previous
-            grad_previous = grad_state * update_gate
-            grad_new_gate = np.subtract(grad_state, grad_previous, out=grad_state)
+    def backward(ctx: Any, grad_maxima: Tensor, grad_last: Tensor) -> tuple[Tensor, None, None, Tensor, Tensor, Tensor]:
+        ids, batch_sizes, weight, previous, slopes, winners = ctx.saved_tensors
+        sequences, hidden = grad_last.shape
+        # A state's gradient has a part that comes through the product, and a part that goes round it.
+        through_product = weight.new_zeros(sequences + _ROWS, hidden)
+        direct = grad_last.clone(memory_format=torch.contiguous_format)
+        grad_from_state = weight.new_zeros(len(previous) + _ROWS, 3 * hidden)
+        grad_from_inputs = torch.zeros(ctx.input_count, 3 * hidden)
+        grad_bias = torch.zeros(3 * hidden)
 
-            # These are the gradients of the gates before their sigmoid or tanh, and so of the step's inputs too.
-            grad_gates = np.empty_like(gates)
-            np.multiply(grad_new_gate, update_term, out=grad_gates[_UPDATE])
-            np.multiply(grad_new_gate, 1 - new_gate * new_gate, out=grad_gates[_NEW])
-            np.multiply(grad_gates[_NEW] * reset_term, 1 - reset_gate, out=grad_gates[_RESET])
-            for total, grad_gate in zip(grad_inputs, torch.from_numpy(grad_gates), strict=True):
-                total.index_add_(0, ctx.ids[positions], grad_gate)
+        inputs = (ids, slopes, winners, grad_maxima.contiguous(), through_product)
+        arrays = [as_array(tensor) for tensor in (*inputs, direct, grad_from_state, grad_from_inputs, grad_bias)]
+        for start, end, rows in reversed(_steps(batch_sizes)):
+            _backward_step(start, end, *arrays)
+            torch.mm(grad_from_state[start : start + rows], weight, out=through_product[:rows])
+            # The rows that only filled the product up belong to sequences that are still to join.
+            as_array(through_product)[end - start : rows] = 0
+        grad_weight = grad_from_state[: len(previous)].T @ previous
+        return grad_from_inputs, None, None, direct + through_product[:sequences], grad_weight, grad_bias
 
-            # The previous state reaches the new gate through the reset gate, and the other two gates directly.
-            grad_gates[_NEW] *= reset_gate
-            grad_new_bias += grad_gates[_NEW].sum(axis=0)
-            grad_weight += grad_gates.mT @ previous
-            for through_gate in grad_gates @ weight:
-                grad_previous += through_gate
-        grad_reset_bias, grad_update_bias = grad_inputs[:_NEW].sum(dim=1)
-        grad_bias = torch.cat([grad_reset_bias, grad_update_bias, torch.from_numpy(grad_new_bias)])
-        grad_weight_hh = torch.from_numpy(grad_weight).flatten(0, 1)
-        return grad_inputs.transpose(0, 1).flatten(1), None, grad_weight_hh, grad_bias, None
+
+@kernel
+def _forward_step(
+    start: int,
+    end: int,
+    from_inputs: np.ndarray,
+    ids: np.ndarray,
+    from_state: np.ndarray,
+    bias: np.ndarray,
+    state: np.ndarray,
+    rounded_state: np.ndarray,
+    previous: np.ndarray,
+    slopes: np.ndarray,
+    maxima: np.ndarray,
+    winners: np.ndarray,
+) -> None:
+    """A position's `slopes` are the next state's derivatives by each gate's input and by W_hn h, and 1 - update_gate."""
+    hidden = state.shape[1]
+    for row, position in enumerate(range(start, end)):
+        x, h, slope, units = from_inputs[ids[position]], from_state[row], slopes[position], state[row]
+        rounded, before, best, winner = rounded_state[row], previous[position], maxima[row], winners[row]
+        for unit in range(hidden):
+            update, new = hidden + unit, 2 * hidden + unit
+            reset_gate = sigmoid(load(x, unit) + load(h, unit) + load(bias, unit))
+            update_gate = sigmoid(load(x, update) + load(h, update) + load(bias, update))
+            reset_term = reset_gate * (load(h, new) + load(bias, new))
+            new_gate = tanh(load(x, new) + reset_term)
+            update_term = update_gate * (units[unit] - new_gate)
+            units[unit] = new_gate + update_term
+
+            new_slope = (ONE - update_gate) * (ONE - new_gate * new_gate)
+            store(slope, unit, new_slope * reset_term * (ONE - reset_gate))
+            store(slope, update, update_term * (ONE - update_gate))
+            store(slope, new, new_slope)
+            store(slope, 3 * hidden + unit, new_slope * reset_gate)
+            # A long memory needs a gate that is nearly 1, and bfloat16 holds the difference better than the gate.
+            store(slope, 4 * hidden + unit, ONE - update_gate)
+        for unit in range(hidden):
+            value, maximum, step = units[unit], best[unit], winner[unit]
+            before[unit] = rounded[unit]
+            store(rounded, unit, value)
+            best[unit] = maximum if value <= maximum else value
+            winner[unit] = step if value <= maximum else start
+
+
+@kernel
+def _backward_step(
+    start: int,
+    end: int,
+    ids: np.ndarray,
+    slopes: np.ndarray,
+    winners: np.ndarray,
+    grad_maxima: np.ndarray,
+    through_product: np.ndarray,
+    direct: np.ndarray,
+    grad_from_state: np.ndarray,
+    grad_from_inputs: np.ndarray,
+    grad_bias: np.ndarray,
+) -> None:
+    hidden = direct.shape[1]
+    grad = np.empty(hidden, np.float32)
+    for row, position in enumerate(range(start, end)):
+        slope, grad_x, grad_h = slopes[position], grad_from_inputs[ids[position]], grad_from_state[position]
+        carried, through, pooled, winner = direct[row], through_product[row], grad_maxima[row], winners[row]
+        for unit in range(hidden):
+            grad[unit] = carried[unit] + load(through, unit) + pooled[unit] * np.float32(winner[unit] == start)
+            carried[unit] = grad[unit] * (ONE - load(slope, 4 * hidden + unit))
+        for gate in range(3):
+            first = gate * hidden
+            # The new gate alone has different slopes for the input and for the state.
+            state_first = first + hidden if gate == 2 else first
+            for unit in range(hidden):
+                by_state = grad[unit] * load(slope, state_first + unit)
+                store(grad_h, first + unit, by_state)
+                store(grad_bias, first + unit, load(grad_bias, first + unit) + by_state)
+                store(grad_x, first + unit, load(grad_x, first + unit) + grad[unit] * load(slope, first + unit))

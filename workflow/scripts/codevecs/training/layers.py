@@ -42,24 +42,31 @@ def no_autocast(beside: Tensor) -> torch.autocast:
     return torch.autocast("cpu" if beside.is_cpu else "cuda", enabled=False)
 
 
-def dropout_mask(shape: Sequence[int], rate: float, like: Tensor) -> Tensor:
+def dropout_mask(shape: Sequence[int], rate: float, like: Tensor, generator: torch.Generator | None = None) -> Tensor:
     """A mask that is zero at this rate and has a mean of 1.
 
     `F.dropout` draws a random number for each element. Here one 64-bit draw decides four elements, with 16 bits each.
     """
     count = math.prod(shape)
-    draws = torch.empty((count + 3) // 4, dtype=torch.int64, device=like.device).random_(-(2**63), None)
+    draws = torch.empty((count + 3) // 4, dtype=torch.int64, device=like.device)
+    draws.random_(-(2**63), None, generator=generator)
     # Of the 2**16 values of an int16, this many of the lowest drop their element.
     dropping = round(rate * 2**16)
     kept = draws.view(torch.int16)[:count].view(*shape) >= dropping - 2**15
     return kept.view(torch.uint8).to(like.dtype).mul_(2**16 / (2**16 - dropping))
 
 
-def dropout(values: Tensor, rate: float, training: bool, shape: Sequence[int] | None = None) -> Tensor:
+def dropout(
+    values: Tensor,
+    rate: float,
+    training: bool,
+    shape: Sequence[int] | None = None,
+    generator: torch.Generator | None = None,
+) -> Tensor:
     """Dropout. If `shape` is given, the mask has that shape and is broadcast against `values`."""
     if not training or rate == 0:
         return values
-    return values * dropout_mask(shape or values.shape, rate, values)
+    return values * dropout_mask(shape or values.shape, rate, values, generator)
 
 
 def tanh(values: Tensor) -> Tensor:

@@ -31,6 +31,7 @@ class Classifier(Learner):
     """The model needs a `prepare` that turns token sequences into the batch that its `forward` takes.
 
     Set `balanced` to weight each class by the inverse of its size, and `by_length` for a model that pads its batches.
+    `Objective` explains `replayable` and `after_step`.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Classifier(Learner):
         *,
         balanced: bool = False,
         by_length: bool = False,
+        replayable: bool = True,
         after_step: Callable[[], None] | None = None,
     ) -> None:
         super().__init__(model, trial, backend, batch_size)
@@ -49,6 +51,7 @@ class Classifier(Learner):
         self._tokens = data.arrays["tokens"].take(data.examples["program"].to_numpy())
         self._classes = classes_of(data)
         self._labels = self._classes.get_indexer(data.examples["label"])
+        self._replayable = replayable
         self._after_step = after_step
         self._class_weights = None
         if balanced:
@@ -58,7 +61,9 @@ class Classifier(Learner):
             self.lengths = self._tokens.lengths
 
     def objective(self) -> Objective:
-        return Objective(self.training_batches, self._prepare, self._loss, replayable=True, after_step=self._after_step)
+        return Objective(
+            self.training_batches, self._prepare, self._loss, self._replayable, after_step=self._after_step
+        )
 
     def _prepare(self, examples: np.ndarray) -> LabelledBatch[np.ndarray]:
         return LabelledBatch(self.model.prepare(self._tokens.take(examples)), self._labels[examples])

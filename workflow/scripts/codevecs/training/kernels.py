@@ -1,0 +1,93 @@
+"""What the networks' Numba kernels share. A kernel computes in float32, on arrays of float32 or of bfloat16.
+
+PyTorch does the matrix products, and a kernel does all the small operations between two of them in one pass. The
+compiler vectorises a kernel's innermost loop as long as it runs over one row and calls only the functions here.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from numba import njit, types
+from numba.extending import overload
+from torch import Tensor
+
+# Sums may be reordered and products fused, but NaN still spreads, so that a run that diverges is noticed.
+kernel: Callable[[Callable], Any] = njit(cache=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})
+
+# Numba would widen a float32 to float64 beside a plain number.
+ONE = np.float32(1)
+_HALF = np.float32(0.5)
+
+# Up to this size, tanh(x) is x * P(x**2) / Q(x**2) to the precision of float32. These are the coefficients of P and Q,
+# highest power first, as the Eigen library has them.
+_TANH_LIMIT = np.float32(7.90531111)
+_TANH_NUMERATOR = np.array(
+    [-2.76076848e-16, 2.00018790e-13, -8.60467152e-11, 5.12229709e-8, 1.48572236e-5, 6.37261929e-4, 4.89352456e-3],
+    np.float32,
+)
+_TANH_DENOMINATOR = np.array([1.19825839e-6, 1.18534706e-4, 2.26843463e-3, 4.89352519e-3], np.float32)
+
+
+def as_array(values: Tensor) -> np.ndarray:
+    """The same memory, for a kernel. NumPy has no bfloat16, so its bits are shown as uint16."""
+    values = values.detach()
+    if values.dtype == torch.bfloat16:
+        values = values.view(torch.uint16)
+    return values.numpy()
+
+
+def load(row: np.ndarray, index: int) -> np.float32:
+    """In a kernel, `row[index]` as a float32."""
+    raise NotImplementedError
+
+
+def store(row: np.ndarray, index: int, value: np.float32) -> None:
+    """In a kernel, `row[index] = value`, rounded to the row's format."""
+    raise NotImplementedError
+
+
+@overload(load)
+def _load(row: Any, index: Any) -> Callable:
+    def from_float32(row: Any, index: Any) -> Any:
+        return row[np.uintp(index)]
+
+    def from_bfloat16(row: Any, index: Any) -> Any:
+        # A bfloat16 is the upper half of a float32.
+        return np.uint32(np.uint32(row[np.uintp(index)]) << 16).view(np.float32)
+
+    return from_bfloat16 if row.dtype == types.uint16 else from_float32
+
+
+@overload(store)
+def _store(row: Any, index: Any, value: Any) -> Callable:
+    def to_float32(row: Any, index: Any, value: Any) -> None:
+        row[np.uintp(index)] = value
+
+    def to_bfloat16(row: Any, index: Any, value: Any) -> None:
+        # Adding half of the last place that is kept rounds to the nearest.
+        row[np.uintp(index)] = np.uint32(np.float32(value).view(np.uint32) + np.uint32(0x8000)) >> 16
+
+    return to_bfloat16 if row.dtype == types.uint16 else to_float32
+
+
+@njit(inline="always")
+def _polynomial(coefficients: np.ndarray, x: np.float32) -> np.float32:
+    value = coefficients[0]
+    for power in range(1, len(coefficients)):
+        value = value * x + coefficients[power]
+    return value
+
+
+@njit(inline="always")
+def tanh(x: np.float32) -> np.float32:
+    """The C library's tanh would keep a loop from being vectorised."""
+    x = _TANH_LIMIT if x > _TANH_LIMIT else x
+    x = -_TANH_LIMIT if x < -_TANH_LIMIT else x
+    return x * _polynomial(_TANH_NUMERATOR, x * x) / _polynomial(_TANH_DENOMINATOR, x * x)
+
+
+@njit(inline="always")
+def sigmoid(x: np.float32) -> np.float32:
+    return _HALF + _HALF * tanh(_HALF * x)
