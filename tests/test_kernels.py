@@ -7,10 +7,19 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import expit
 from torch.nn import functional as F
 
 from codevecs.embeddings.kernels import aligned_zeros
 from codevecs.embeddings.trainers import glove, path_skipgram
+from codevecs.training import kernels
+
+
+def test_tanh_and_sigmoid_are_as_exact_as_float32():
+    points = np.float32([*np.linspace(-20, 20, 4001), 1e-20, -1e30, np.inf])
+    np.testing.assert_allclose([kernels.tanh(x) for x in points], np.tanh(points, dtype=float), rtol=5e-7)
+    np.testing.assert_allclose([kernels.sigmoid(x) for x in points], expit(points, dtype=float), atol=3e-7)
+    assert np.isnan(kernels.tanh(np.float32("nan")))
 
 
 @given(st.lists(st.lists(st.sampled_from("abcdx"), max_size=12), min_size=1, max_size=5), st.integers(1, 5))

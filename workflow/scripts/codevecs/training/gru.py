@@ -154,7 +154,7 @@ def _forward_step(
     maxima: np.ndarray,
     winners: np.ndarray,
 ) -> None:
-    """A position's `slopes` are the next state's derivatives by each gate's input and by W_hn h, and 1 - update_gate."""
+    """A position's `slopes` are the next state's derivatives by each gate's input and W_hn h, and 1 - update_gate."""
     hidden = state.shape[1]
     for row, position in enumerate(range(start, end)):
         x, h, slope, units = from_inputs[ids[position]], from_state[row], slopes[position], state[row]

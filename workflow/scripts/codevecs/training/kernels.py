@@ -20,14 +20,11 @@ kernel: Callable[[Callable], Any] = njit(cache=True, error_model="numpy", fastma
 ONE = np.float32(1)
 _HALF = np.float32(0.5)
 
-# Up to this size, tanh(x) is x * P(x**2) / Q(x**2) to the precision of float32. These are the coefficients of P and Q,
-# highest power first, as the Eigen library has them.
-_TANH_LIMIT = np.float32(7.90531111)
-_TANH_NUMERATOR = np.array(
-    [-2.76076848e-16, 2.00018790e-13, -8.60467152e-11, 5.12229709e-8, 1.48572236e-5, 6.37261929e-4, 4.89352456e-3],
-    np.float32,
-)
-_TANH_DENOMINATOR = np.array([1.19825839e-6, 1.18534706e-4, 2.26843463e-3, 4.89352519e-3], np.float32)
+# Past this size, tanh(x) rounds to 1 in float32. Up to it, x * P(x**2) / Q(x**2) has a relative error of 2e-8.
+# The coefficients of P and Q, highest power first, are a minimax fit by Lawson's reweighted least squares.
+_TANH_LIMIT = np.float32(9)
+_TANH_NUMERATOR = np.array([1.34198259e-8, 2.06612653e-5, 3.49899624e-3, 0.133839804, 1], np.float32)
+_TANH_DENOMINATOR = np.array([7.80473098e-7, 3.29103864e-4, 2.5890207e-2, 0.467173019, 1], np.float32)
 
 
 def as_array(values: Tensor) -> np.ndarray:
