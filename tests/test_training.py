@@ -10,10 +10,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from codevecs.embeddings.methods.awd_lstm import AwdLstm
 from codevecs.errors import InputError
 from codevecs.models.textcnn import TextCNN
 from codevecs.ragged import Ragged
 from codevecs.runtime.checkpoint import Checkpoint
+from codevecs.tasks.authorship import Authorship
 from codevecs.training import loop
 from codevecs.training.backend import Backend
 from codevecs.training.batches import send, shuffled_batches
@@ -79,6 +81,31 @@ def test_averaging_starts_after_a_setback_and_training_goes_on_from_the_raw_weig
     model, loss = climber()
     fit(model, loss, [5, 4, 3, 6, 7, 8], epochs=6, average_after=1)
     assert model.weight.item() == np.mean([4, 5, 6])
+
+
+@pytest.mark.parametrize("after_the_best", [1, 0])
+def test_the_language_model_averages_for_all_of_its_patience_before_it_stops(after_the_best):
+    plan = AwdLstm().training_plan()
+    scores = [1, *[after_the_best] * 99]
+    history = fit(*climber(), scores, epochs=100, patience=plan.patience, average_after=plan.average_after)
+    assert len(history) == 1 + (plan.average_after + 1) + plan.patience
+
+
+def test_an_average_that_is_better_renews_the_patience():
+    model, loss = climber()
+    assert len(fit(model, loss, [5, 4, 3, 4, 6, 5, 5, 9], epochs=8, patience=2, average_after=1)) == 7
+    assert model.weight.item() == np.mean([4, 5])
+
+
+@pytest.mark.parametrize(("settings", "is_kept"), [(Authorship(), True), (AwdLstm(), False)])
+def test_weight_decay_spares_the_vectors_under_test(settings, is_kept):
+    """The language model's table is what it learns, and has the penalty of its paper."""
+    model = torch.nn.Sequential(torch.nn.Embedding(5, 3), torch.nn.Linear(3, 2))
+    table, weight = (layer.weight.detach().clone() for layer in model)
+    plan = settings.training_plan()
+    Updater(model, plan).step(plan.learning_rate)
+    assert model[0].weight.equal(table) == is_kept
+    assert model[1].weight.norm() < weight.norm()
 
 
 def test_the_rate_decays_on_its_schedule():

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from codevecs.datasets.encoded import Encoded
 from codevecs.tasks.learners.classifier import classes_of
 from codevecs.training.backend import Backend
-from codevecs.training.optimiser import NesterovRMSProp
+from codevecs.training.optimiser import NesterovRMSProp, parameter_groups
 from codevecs.training.settings import TrainingPlan
 
 
@@ -40,7 +40,7 @@ class BaselineTrainer:
         self._baseline = baseline
         self._plan = plan
         self._backend = backend
-        self._optimiser = _optimiser(list(baseline.parameters()), plan)
+        self._optimiser = _optimiser(baseline, plan)
 
     def step(self, examples: np.ndarray) -> None:
         self._optimiser.zero_grad()
@@ -55,7 +55,11 @@ class BaselineTrainer:
         self._baseline.after_step()
 
 
-def _optimiser(parameters: list[nn.Parameter], plan: TrainingPlan) -> torch.optim.Optimizer:
+def _optimiser(baseline: Baseline, plan: TrainingPlan) -> torch.optim.Optimizer:
+    parameters = parameter_groups(baseline)
+    if not plan.decay_embeddings:
+        embeddings, _ = parameters
+        embeddings["weight_decay"] = 0
     match plan.optimiser:
         case "adam":
             return torch.optim.Adam(parameters, plan.learning_rate, weight_decay=plan.weight_decay, fused=True)

@@ -39,7 +39,7 @@ class Authorship(NeuralTask):
     """The dropout rate between the LSTM layers."""
     learning_rate: LearningRate = 0.005
     weight_decay: NonNegative = 0.0001
-    """The L2 penalty on the weights."""
+    """The L2 penalty on all weights but the token vectors."""
     clip: ClipNorm = 0.25
     decay: Decay = 0.1
     decay_from: DecayFrom = 8

@@ -143,20 +143,28 @@ class Trainer:
             score = validate()
             if score >= max(earlier, default=-math.inf):
                 self._position.best_weights = self._copy_weights()
-        if self.plan.average_after is not None:
-            # This is the non-monotonic trigger of Merity et al. (2018).
-            old_scores = earlier[: -self.plan.average_after]
-            if old_scores and score < max(old_scores):
-                self._average.start()
+        if self._averaging_trigger([*earlier, score]) is not None:
+            self._average.start()
         return score
+
+    def _averaging_trigger(self, scores: list[float]) -> int | None:
+        """The epoch after which the weights are averaged, by the non-monotonic trigger of Merity et al. (2018)."""
+        if self.plan.average_after is None:
+            return None
+        lag = self.plan.average_after + 1
+        setbacks = np.array(scores[lag:]) <= np.maximum.accumulate(scores[:-lag])
+        return lag + 1 + int(setbacks.argmax()) if setbacks.any() else None
 
     def _last_epoch(self) -> int:
         """The epoch after which training ends, unless a better validation score renews the patience."""
         scores = self._validation_scores()
         if self.plan.patience is None or not scores:
             return self.plan.epochs
-        best_epoch = int(np.argmax(scores)) + 1
-        return min(self.plan.epochs, best_epoch + self.plan.patience)
+        waiting_since = int(np.argmax(scores)) + 1
+        if self.plan.average_after is not None:
+            # If averaging has not begun, the earliest that it can is after the coming epoch.
+            waiting_since = max(waiting_since, self._averaging_trigger(scores) or len(scores) + 1)
+        return min(self.plan.epochs, waiting_since + self.plan.patience)
 
     def _copy_weights(self) -> dict[str, Tensor]:
         return {name: value.to("cpu", copy=True) for name, value in self.model.state_dict().items()}

@@ -40,6 +40,12 @@ def parameter_groups(model: nn.Module) -> list[dict[str, Any]]:
     return [{"name": "embeddings", "params": tables}, {"name": "others", "params": others}]
 
 
+def decayed_parameters(model: nn.Module, plan: TrainingPlan) -> list[Tensor]:
+    """The parameters that the plan's weight decay applies to."""
+    embeddings, others = (group["params"] for group in parameter_groups(model))
+    return embeddings + others if plan.decay_embeddings else others
+
+
 def make_optimiser(model: nn.Module, plan: TrainingPlan) -> torch.optim.Optimizer:
     groups = parameter_groups(model)
     match plan.optimiser:
@@ -60,6 +66,7 @@ class Updater:
         self.optimiser = make_optimiser(model, plan)
         self._plan = plan
         self._parameters: list[Tensor] = list(model.parameters())
+        self._decayed = decayed_parameters(model, plan)
         # Every backward pass adds into these dense gradients, which are zeroed and never freed. So a sparse gradient
         # needs no new table at each step, and a CUDA graph always finds the gradients at the same address.
         self._gradients = [torch.zeros_like(parameter) for parameter in self._parameters]
@@ -75,7 +82,8 @@ class Updater:
             nn.utils.clip_grad_value_(self._parameters, self._plan.clip_value)
         if self._plan.weight_decay:
             # This works in place, whereas the `weight_decay` of PyTorch's SGD and Adamax copies every gradient.
-            torch._foreach_add_(self._gradients, self._parameters, alpha=self._plan.weight_decay)
+            gradients: list[Any] = [parameter.grad for parameter in self._decayed]
+            torch._foreach_add_(gradients, self._decayed, alpha=self._plan.weight_decay)
         for group in self.optimiser.param_groups:
             group["lr"] = learning_rate
         self.optimiser.step()

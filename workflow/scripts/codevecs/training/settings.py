@@ -29,9 +29,13 @@ class TrainingPlan:
     clip_value: float | None = None
     # An L2 penalty, which is added to the gradients after they are clipped.
     weight_decay: float = 0
-    # Training ends after this many epochs without a better validation score.
+    # Whether that penalty covers the embedding tables. It would wear away the rows that a task seldom reads, and with
+    # them the pre-trained vectors under test.
+    decay_embeddings: bool = False
+    # Training ends after this many epochs without a better validation score. If the weights are to be averaged, only
+    # the epochs of averaging count.
     patience: int | None = None
-    # The weights are averaged once the validation score falls below one that is more than this many epochs old.
+    # The weights are averaged once the validation score is no better than one that is more than this many epochs old.
     average_after: int | None = None
 
     def learning_rate_at(self, epoch: int) -> float:

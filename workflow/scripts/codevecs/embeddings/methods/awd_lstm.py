@@ -32,9 +32,9 @@ class AwdLstm(Method):
     epochs: Count = 8000
     """The most passes over the text."""
     patience: Count = 5
-    """Epochs without a better validation loss that end training."""
+    """Training ends after this many epochs of averaged SGD without a better validation loss."""
     average_after: Count = 5
-    """Averaged SGD starts once the validation loss is worse than one that is more than this many epochs old."""
+    """Averaged SGD starts once the validation loss is no better than one that is more than this many epochs old."""
     batch_size: Count = 80
     """The number of stretches of the text that are read side by side."""
     window: Count = 70
@@ -116,6 +116,7 @@ class AwdLstm(Method):
             learning_rate=self.learning_rate,
             clip_norm=self.clip,
             weight_decay=self.weight_decay,
+            decay_embeddings=True,
             patience=self.patience,
             average_after=self.average_after,
         )
