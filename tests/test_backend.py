@@ -1,7 +1,9 @@
 """The choice of a device, and what a job does on a GPU. PyTorch's view of the cards is mocked."""
 
 import ctypes
+import itertools
 import platform
+from dataclasses import dataclass
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -14,6 +16,11 @@ from codevecs.models.language_model import AWDLSTM, Regularisation
 from codevecs.models.path_attention import PathAttention
 from codevecs.models.seq2seq import Seq2Seq
 from codevecs.planning.config import StudyConfig
+from codevecs.planning.loading import load_study
+from codevecs.planning.plan import Plan
+from codevecs.results.recipe import Recipe
+from codevecs.results.store import Result
+from codevecs.results.workspace import Workspace
 from codevecs.runtime import job
 from codevecs.runtime.machine import Machine
 from codevecs.training import cards, devices
@@ -90,7 +97,65 @@ def test_the_reason_for_having_no_gpu_is_given(install, monkeypatch, built, erro
     monkeypatch.setattr(torch.cuda, "init", MagicMock(side_effect=RuntimeError(error)))
     with pytest.raises(InputError, match=message):
         start_backend(Machine("cuda"), 0)
+    monkeypatch.setattr(cards, "LOGGER", MagicMock())
     assert start_backend(Machine("auto"), 0).device.type == "cpu"
+    assert ("Update the driver" in str(cards.LOGGER.warning.call_args)) == ("too old" in error)
+
+
+@pytest.fixture
+def precision_on(monkeypatch, tmp_path):
+    """A function that gives the number format of a job on a node with or without bfloat16. All share one folder."""
+
+    def precision_on(has_bfloat16, setting="auto"):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": has_bfloat16})
+        job = Result(Workspace(tmp_path), "study", "job", StartBackend(next(numbers)), {})
+        job.make(Machine("cpu", precision=setting))
+        return job.record()["precision"]
+
+    numbers = itertools.count()
+    return precision_on
+
+
+@dataclass(frozen=True)
+class StartBackend(Recipe):
+    kind = "runs"
+    number: int
+
+    def compute(self, out, machine):
+        return start_backend(machine, 0).facts()
+
+
+def test_a_node_with_bfloat16_follows_results_in_float32(precision_on):
+    assert [precision_on(False), precision_on(True)] == ["float32", "float32"]
+    assert precision_on(True, "bfloat16") == "bfloat16"
+
+
+def test_a_node_without_bfloat16_adds_nothing_to_results_in_it(precision_on):
+    assert [precision_on(True, "float32"), precision_on(True)] == ["float32", "bfloat16"]
+    with pytest.raises(InputError, match=r"Earlier results were computed in bfloat16.*`precision: float32`"):
+        precision_on(False)
+    with pytest.raises(InputError, match=r"config\.precision is bfloat16"):
+        precision_on(False, "bfloat16")
+    assert precision_on(False, "float32") == "float32"
+
+
+def test_another_number_format_trains_the_networks_again_and_nothing_else(tmp_path):
+    def keys(precision):
+        config = {
+            "study": "formats",
+            "precision": precision,
+            "sources": {"code": {"generated": 0}},
+            "corpus": {"projects": ["code"]},
+            "embeddings": {"none": {"method": "random"}, "model": {"method": "awd_lstm"}, "glove": {"method": "glove"}},
+            "datasets": {
+                task: {"reader": "examples", "task": task, "path": "code"} for task in ("authorship", "defects")
+            },
+        }
+        plan = Plan(load_study(config), Workspace(tmp_path))
+        runs = {name: plan.runs(plan.cells[f"{name}/none"])[0].key for name in config["datasets"]}
+        return runs | {name: plan.embedding(name).key for name in ("model", "glove")}
+
+    assert {name for name, _ in keys("auto").items() - keys("float32").items()} == {"authorship", "model"}
 
 
 def test_graphs_are_off_by_default():

@@ -23,6 +23,7 @@ from codevecs.io.home import HOME
 from codevecs.io.sources import SourceConfig
 from codevecs.languages.limits import Limits
 from codevecs.planning.config_file import read_config_file
+from codevecs.runtime.machine import Precision
 
 
 class Corpus(Settings):
@@ -67,6 +68,9 @@ class StudyConfig(Grid):
     """The tokens whose nearest neighbours the report shows."""
     device: Annotated[str, Field(pattern="^(auto|cpu|cuda(:[0-9]+)?)$")] = "auto"
     """`auto`, `cpu`, `cuda` or `cuda:N`."""
+    precision: Precision = "auto"
+    """The number format of the networks' matrix products. `auto` is bfloat16 if the device of the first job that
+    trains has it, and float32 if not. All later jobs in that `results/` folder then use the same."""
     threads: Threads = Threads()
     """The threads of each job."""
     deterministic: bool = False

@@ -150,7 +150,9 @@ class Plan:
             files["text"] = self.text(column.corpus)
         projects = self._projects(column.corpus) if method.reads == "triples" else []
         is_trained = method.reads is not None
-        return MakeEmbedding(Configured.of(method), files, projects, is_trained and self._config.deterministic)
+        deterministic = is_trained and self._config.deterministic
+        precision = self._config.precision if method.neural else None
+        return MakeEmbedding(Configured.of(method), files, projects, deterministic, precision)
 
     def dataset(self, row: Row) -> Result:
         def recipe() -> ReadDataset:
@@ -212,6 +214,7 @@ class Plan:
             "protocol": Configured.of(row.protocol),
             "task": Configured.of(row.task),
             "deterministic": self._config.deterministic,
+            "precision": self._config.precision if row.task.neural else None,
         }
         method = self.study.columns[cell.embedding].method
         if isinstance(method, Random):

@@ -21,6 +21,7 @@ class MakeEmbedding(Recipe):
     projects: list[Input]
     # Training on several threads gives other numbers, so a study that asks for exact repeats may not reuse it.
     deterministic: bool
+    precision: str | None  # None if no network is trained.
 
     def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
         inputs = Inputs(

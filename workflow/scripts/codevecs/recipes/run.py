@@ -63,6 +63,7 @@ class EmbeddingRun(Run):
     protocol: Configured[Protocol]
     task: Configured[Task]
     deterministic: bool
+    precision: str | None  # None if no network is trained.
 
 
 @dataclass(frozen=True)

@@ -95,9 +95,10 @@ class Result:
                 return
             remove_partials(self.folder)
             checkpoint = replace(machine.checkpoint, path=self.folder.with_suffix(".checkpoint"))
+            machine = replace(machine, checkpoint=checkpoint, agree_on_precision=self.workspace.agree_on_precision)
             with staged(self.folder) as out:
                 out.mkdir()
-                write_record(out / _RECORD, self._compute(out, replace(machine, checkpoint=checkpoint)))
+                write_record(out / _RECORD, self._compute(out, machine))
             checkpoint.discard()
 
     def _compute(self, out: Path, machine: Machine) -> Record:

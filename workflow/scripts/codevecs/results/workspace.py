@@ -5,6 +5,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
+from codevecs.results.files import staged
 from codevecs.results.hashes import content_hash
 
 
@@ -32,6 +33,15 @@ class Workspace:
 
     def content_hash(self, path: Path) -> str:
         return content_hash(path, cache=self.store / "hashes")
+
+    def agree_on_precision(self, offered: str) -> str:
+        """The number format that `precision: auto` means for all results here. The first job to ask decides it."""
+        path = self.root / "results" / "_precision.txt"
+        with self.lock("precision"):
+            if not path.exists():
+                with staged(path) as partial:
+                    partial.write_text(f"{offered}\n")
+            return path.read_text().strip()
 
     def lock(self, name: str) -> BaseFileLock:
         """A lock that ends with the process that holds it, so a kill never leaves it behind."""

@@ -1,8 +1,12 @@
 """The hardware that a job may use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from codevecs.runtime.checkpoint import Checkpoint
+
+Precision = Literal["auto", "bfloat16", "float32"]
 
 
 @dataclass(frozen=True)
@@ -12,3 +16,6 @@ class Machine:
     deterministic: bool = False
     cuda_graphs: bool = False
     checkpoint: Checkpoint = field(default_factory=Checkpoint)
+    precision: Precision = "auto"
+    # For `auto`, this is given the device's fastest number format, and returns the one that all jobs have agreed on.
+    agree_on_precision: Callable[[str], str] | None = None

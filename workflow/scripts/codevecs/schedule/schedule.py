@@ -80,7 +80,7 @@ class Schedule:
     def _result_step(self, study: StudySchedule, result: Result) -> Step:
         config = self.config
         checkpoint = Checkpoint(seconds=config.checkpoint_seconds)
-        machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint)
+        machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint, config.precision)
         results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_finished(one)]
         unfinished = [one for one in results if not study.is_finished(one)]
         follows = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])

@@ -21,6 +21,8 @@ def choose_card(device: str) -> int | None:
         return None
     if not torch.cuda.is_available():
         if device == "auto":
+            if _driver_is_too_old():
+                LOGGER.warning("This job runs on the CPU, because %s.", _why_no_card())
             return None
         raise InputError(f"config.device is {device!r}, but {_why_no_card()}, or set `device: cpu`.")
 
@@ -69,15 +71,21 @@ def _why_no_kernels(card: int) -> str:
 def _why_no_card() -> str:
     if not torch.backends.cuda.is_built():
         return f"PyTorch {torch.__version__} was built without CUDA. Install a CUDA build of PyTorch"
-    try:
-        torch.cuda.init()
-    except RuntimeError as error:
-        if "too old" in str(error):
-            return (
-                f"the NVIDIA driver is too old for this PyTorch, which needs CUDA {torch.version.cuda}. Update the "
-                "driver, install a build of PyTorch for the CUDA version that `nvidia-smi` shows"
-            )
+    if _driver_is_too_old():
+        return (
+            f"the NVIDIA driver is too old for this PyTorch, which needs CUDA {torch.version.cuda}. Update the "
+            "driver, or install a build of PyTorch for the CUDA version that `nvidia-smi` shows"
+        )
     return "PyTorch sees no GPU. Check `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+
+
+def _driver_is_too_old() -> bool:
+    if torch.backends.cuda.is_built():
+        try:
+            torch.cuda.init()
+        except RuntimeError as error:
+            return "too old" in str(error)
+    return False
 
 
 def take_slot(folder: Path) -> int:
