@@ -30,6 +30,18 @@ embeddings:
 
 resamples: 500
 
+# A reduced form of the verdicts.
+verdicts: true
+protocols:
+  tuned:
+    only: [oj, ant-1.5-1.6, ant-1.6-1.7]
+    skip: [glove, fasttext, structexvec, codebert, cubert, structexvec_notext, structexvec_nostruct]
+    seeds: [1, 2, 3]
+    width: 32
+    rates: 1
+    linear_tables: 5
+    labels: [40]
+
 tasks:
   comments:
     epochs: 25
@@ -162,6 +174,8 @@ datasets:
 
 naming:
   seeds: [1, 2]
+  protocols:
+    tuned: {only: [north], skip: [c, python, english], seeds: [1, 2, 3], width: 32, rates: 1, epoch_factor: 1}
   corpora:
     c: {language: c, projects: [sample/naming/c]}
     java: {language: java, projects: [sample/corpus/alpha]}

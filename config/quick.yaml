@@ -39,6 +39,8 @@ embeddings:
     model: claudios/cubert-20210711-Java-1024
     vocabulary: cubert-vocabulary/github_java_deduplicated_vocabulary.txt
   roberta: {title: RoBERTa, method: transformer, model: FacebookAI/roberta-base}
+  modernbert:
+    {title: ModernBERT, method: transformer, model: answerdotai/ModernBERT-base, tables: [], protocols: [tuned]}
   structexvec_notext: {title: StrucTexVec-text, method: path_skipgram, tables: [4]}
   structexvec_nostruct: {title: StrucTexVec-structure, method: word2vec, min_count: 1, tables: [4]}
   shuffled:
@@ -69,6 +71,9 @@ tasks:
     epochs: 15
   logging:
     epochs: 10
+
+protocols:
+  tuned: {skip: [roberta, shuffled]}
 
 variants:
   sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}}

@@ -59,5 +59,5 @@ def test_compositions(composition, expected):
     rows = pd.DataFrame({"id": list("xyz"), "code": ["int a; int", "int", "a"], "split": ["train", "train", "test"]})
     data, _ = encode(Dataset.of_programs(rows, "java", {}), Bag())
     vectors = data.vocabulary["token"].map({"int": 1, "a": 10}).fillna(0).to_numpy()[:, None]
-    composed = Defects(composition=composition).compose(Trial(data, vectors, F1(), seed=1))
+    composed = Defects(composition=composition).features(Trial(data, vectors, F1(), seed=1))
     assert composed[0, 0] == pytest.approx(expected)

@@ -76,3 +76,9 @@ rule naming:
     input:
         naming_files,
     localrule: True
+
+
+rule verdicts:
+    input:
+        lambda wildcards: list(map(str, SCHEDULE.verdict_files())),
+    localrule: True

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -126,15 +126,19 @@ def similar(
 def compare(
     vectors: VectorsArgument,
     study: Annotated[str, typer.Option(help="sample (generated data), quick, paper, or a config file.")] = "sample",
+    protocol: Annotated[
+        Literal["tuned", "original"], typer.Option(help="`original` is the paper's. It gives scores, and no verdict.")
+    ] = "tuned",
     cores: Annotated[str, typer.Option(help="For Snakemake.")] = "all",
     gensim: GensimOption = False,
 ) -> None:
-    """Add VECTORS to a study as a column, run its cells, and print how it compares."""
+    """Add VECTORS to a study as a column, run its cells, and print whether it helps."""
     from codevecs.embeddings.own import column_for, column_name, load_vectors
     from codevecs.planning.loading import load_study
 
     name = column_name(vectors)
-    column = column_for(vectors, gensim) | {"title": Path(vectors).name, "compare": True}
+    column = column_for(vectors, gensim) | {"title": Path(vectors).name}
+    column["compare"] = True if protocol == "original" else protocol
     config = {"extends": study, "embeddings": {name: column}}
     table = Path("results", load_study(config).name, "comparisons", f"{name}.md")
     # A fault in the vectors should show now, and not after the study's other jobs.

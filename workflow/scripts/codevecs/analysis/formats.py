@@ -27,7 +27,7 @@ _LATEX_ESCAPES = str.maketrans(
 
 def _markdown(entry: Entry) -> str:
     if isinstance(entry, Number):
-        return f"**{entry.text}**" if entry.bold else entry.text
+        return f"**{text(entry)}**" if entry.bold else text(entry)
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text(entry))
 
 
@@ -47,7 +47,7 @@ def to_markdown(table: Table) -> str:
 
 
 def _csv(entry: Entry) -> str:
-    content = text(entry)
+    content = entry.text if isinstance(entry, Number) else text(entry)
     is_plain_number = isinstance(entry, Number) and re.fullmatch(r"[-+]?[\d.]+", content)
     return content if is_plain_number else as_text(content)
 

@@ -7,13 +7,13 @@ import pandas as pd
 
 from codevecs.analysis.bootstrap import MIN_GROUPS, Interval
 from codevecs.analysis.intervals import INTERVALS, intervals
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Number, signed
+from codevecs.results.manifest import BASELINE
 
-BOLD_NOTE = "Bold intervals exclude zero."
 INTERVAL_NOTE = (
-    "Intervals are 95% paired bootstrap intervals. They cover the choice of test examples, not the seed or the "
-    "training set, and are not corrected for their number: about 1 in 20 excludes zero by chance. "
+    "These 95% paired bootstrap intervals cover only the choice of test examples. They leave out the seed, the scale "
+    "of the vectors and the luck of a table, so pure noise often excludes zero. The target `verdicts` covers those. "
     f"A test set of under {MIN_GROUPS} files, authors or programs has too few for one."
 )
 
@@ -49,7 +49,4 @@ def describe(interval: Interval) -> str:
 
 
 def interval_entry(interval: Interval | None) -> Number:
-    """An interval in a table, in bold if it excludes zero."""
-    if interval is None:
-        return Number(NOT_RUN)
-    return Number(describe(interval), bold=interval.side != 0)
+    return Number(NOT_RUN if interval is None else describe(interval))

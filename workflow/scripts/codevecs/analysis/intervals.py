@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from codevecs.analysis.bootstrap import Bootstrap, interval
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.stored import metric_of
-from codevecs.results.manifest import RowEntry
+from codevecs.results.manifest import BASELINE, RowEntry
 
 INTERVALS = "intervals.csv"
 # This stands for the mean of the pre-trained columns. No embedding can have the name.

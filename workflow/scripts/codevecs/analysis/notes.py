@@ -3,30 +3,34 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry
+from codevecs.results.manifest import ORIGINAL, TUNED, Manifest, RowEntry
 
 GAPS_OPENING = "Partial results. These cells failed or have not finished, and are left out: "
 DEPARTURES_OPENING = "Settings that differ from the default, which follows the paper (in brackets). "
 _MOST_GAPS_NAMED = 20
 
 
-def study_notes(manifest: Manifest) -> list[str]:
-    identity = " ".join([f"Study {manifest.name}, {_seeds(manifest)}.", *manifest.notes.values()])
-    return [note for note in (gap_note(manifest), identity, _departures_note(manifest)) if note]
+def study_notes(manifest: Manifest, of_verdicts: bool = False) -> list[str]:
+    identity = " ".join([f"Study {manifest.name}, {_seeds(manifest, of_verdicts)}.", *manifest.notes.values()])
+    return [note for note in (gap_note(manifest, of_verdicts), identity, _departures_note(manifest)) if note]
 
 
-def gap_note(manifest: Manifest) -> str:
+def gap_note(manifest: Manifest, of_verdicts: bool = False) -> str:
     """The cells that are left out, or "" if the results are whole."""
-    if not manifest.gaps:
+    gaps = manifest.gaps_of(of_verdicts)
+    if not gaps:
         return ""
-    named = ", ".join(manifest.gaps[:_MOST_GAPS_NAMED])
-    if len(manifest.gaps) > _MOST_GAPS_NAMED:
-        named += f" and {len(manifest.gaps) - _MOST_GAPS_NAMED} more"
+    named = ", ".join(gaps[:_MOST_GAPS_NAMED])
+    if len(gaps) > _MOST_GAPS_NAMED:
+        named += f" and {len(gaps) - _MOST_GAPS_NAMED} more"
     return f"{GAPS_OPENING}{named}."
 
 
-def _seeds(manifest: Manifest) -> str:
+def _seeds(manifest: Manifest, of_verdicts: bool) -> str:
     """How many seeds a score is the mean of. In a folder that several configs wrote to, cells can differ in this."""
+    if of_verdicts:
+        seeds = {run.seed for run in manifest.runs if manifest.rows[run.row].gives_verdicts}
+        return f"under the protocol {TUNED}, with {len(seeds)} seeds"
     runs_per_cell = Counter(run.cell for run in manifest.runs if manifest.rows[run.row].protocol == ORIGINAL)
     counts = set(runs_per_cell.values()) or {len(manifest.seeds)}
     if len(counts) > 1:

@@ -12,11 +12,9 @@ from codevecs.analysis.stored import ScoredRun, embedding_record, predictions_pa
 from codevecs.errors import InputError
 from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 
-# The column of random vectors, against which gains are measured.
-BASELINE = "none"
 # The columns that `Results.records` has even when it is empty.
 RUN_COLUMNS = ["task", "dataset", "variant", "embedding", "seed", "metric", "score", "n_test"]
-_TEXT_COLUMNS = ["dataset", "variant", "embedding", "baseline", "token", "neighbours"]
+_TEXT_COLUMNS = ["dataset", "variant", "embedding", "baseline", "token", "neighbours", "flags"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +56,7 @@ class Results:
             "protocol": row.protocol,
             "embedding": run.embedding,
             "seed": run.seed,
+            "table": run.table,
             "metric": row.metric,
             "score": scored.score,
             "n_test": scored.n_test,
@@ -111,11 +110,11 @@ class Results:
     def titles(self, embeddings: Sequence[str]) -> list[str]:
         return [self.title(name) for name in embeddings]
 
-    def matrix(self, embeddings: Sequence[str], variant: str = "") -> pd.DataFrame:
-        """The mean score over the seeds: (datasets, embeddings). It is NaN where a cell was not run."""
+    def matrix(self, embeddings: Sequence[str], variant: str = "", statistic: str = "mean") -> pd.DataFrame:
+        """The `mean` or the `std` of the scores over the seeds: (datasets, embeddings). NaN marks a gap."""
         records = self.records[self.records["variant"] == variant]
-        means = records.groupby(["dataset", "embedding"])["score"].mean()
-        return means.unstack().reindex(index=self.task_of.index, columns=embeddings).astype(float)
+        values = records.groupby(["dataset", "embedding"])["score"].agg(statistic)
+        return values.unstack().reindex(index=self.task_of.index, columns=embeddings).astype(float)
 
 
 def read_csv(path: Path) -> pd.DataFrame:

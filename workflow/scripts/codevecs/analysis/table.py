@@ -10,6 +10,7 @@ import pandas as pd
 NOT_RUN = "not run"
 # A column with an entry of more characters than this is prose, and wraps.
 _PROSE_LENGTH = 40
+SPREAD_NOTE = "± is the standard deviation over the seeds."
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Number:
 
     text: str
     bold: bool = False
+    # The standard deviation over the seeds, if there are several. CSV leaves it out, so that a score stays a number.
+    spread: str = ""
 
 
 Entry = str | Number
@@ -49,7 +52,9 @@ class Table:
 
 def text(entry: Entry) -> str:
     """An entry on one line."""
-    return entry.text if isinstance(entry, Number) else " ".join(entry.split())
+    if isinstance(entry, Number):
+        return f"{entry.text} ± {entry.spread}" if entry.spread else entry.text
+    return " ".join(entry.split())
 
 
 def is_bold(entry: Entry) -> bool:
@@ -78,6 +83,9 @@ def best_marks(matrix: pd.DataFrame) -> pd.DataFrame:
     return printed.eq(printed.max(axis=1), axis=0)
 
 
-def with_best_in_bold(scores: pd.Series) -> list[Number]:
+def with_best_in_bold(scores: pd.Series, spreads: pd.Series | None = None) -> list[Number]:
     is_best = best_marks(scores.to_frame().T).iloc[0]
-    return [number(score, bold) for score, bold in zip(scores, is_best, strict=True)]
+    numbers = [number(score, bold) for score, bold in zip(scores, is_best, strict=True)]
+    if spreads is None:
+        return numbers
+    return [replace(one, spread=number(sd, missing="").text) for one, sd in zip(numbers, spreads, strict=True)]

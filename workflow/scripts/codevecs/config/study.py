@@ -49,12 +49,18 @@ class EmbeddingEntry(Entry):
     """Its heading in tables. The default is its name."""
     tables: list[Annotated[int, Field(ge=3, le=4)]] = Field([3])
     """The tables that show it. With `[]` it is shown among the controls."""
-    compare: bool | None = None
-    """Build a table of it against the built-in columns. The default is true for the method `file`."""
+    compare: bool | Literal["tuned"] | None = None
+    """Build a table of its scores beside the built-in columns' or, with `tuned`, of its verdicts. The default is true
+    for the method `file`."""
     tasks: Distinct[str] | None = None
     """The tasks on which it runs. The default is all."""
+    protocols: Distinct[str] | None = None
+    """The protocols under which it runs, such as `original` and `tuned`. The default is all."""
     corpus: str | None = None
     """Which of `corpora` it trains on. The default is `corpus`."""
+
+    def runs_on(self, task: str, protocol: str) -> bool:
+        return (self.tasks is None or task in self.tasks) and (self.protocols is None or protocol in self.protocols)
 
 
 class DatasetEntry(Entry):
@@ -73,6 +79,12 @@ class ProtocolEntry(Entry):
 
     protocol: str | None = None
     """A built-in protocol, an entry point or `module:Class`. The default is the entry's name."""
+    seeds: Annotated[Distinct[Seed], Field(min_length=1)] | None = None
+    """The default is the study's, or 1 to 5 for `tuned`."""
+    only: Annotated[Distinct[str], Field(min_length=1)] | None = None
+    """The datasets on which it runs. The default is all."""
+    skip: Distinct[str] = Field([])
+    """The embeddings that it leaves out."""
 
 
 class Variant(Settings):
@@ -138,6 +150,8 @@ class Grid(Settings):
     """The datasets to keep. The others leave the study and its tables."""
     notes: dict[str, str] = Field({})
     """Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding."""
+    protocols: dict[Name, ProtocolEntry] = Field({})
+    """The settings of `tuned`, and any more protocols to run. In `scores.csv`, an entry's name is the `variant`."""
     corpora: dict[Name, NamedCorpus] = Field({})
     """Corpora that a column may name as its `corpus`."""
     corpus_size: Count = 100_000_000

@@ -90,6 +90,8 @@ class Vectors:
     keys: list[str]  # As the vocabulary spells them.
     rows: np.ndarray  # (keys, width)
     _find: Callable[[str], int | None] = field(repr=False)
+    # For a table that has a tokeniser or n-grams, the entry of `embeddings` that reads it together with those.
+    subword_column: dict[str, Any] | None = field(default=None, repr=False)
 
     def entry(self, token: str) -> int:
         """The number of a token's row."""
@@ -144,4 +146,5 @@ def _load_as_stored(location: Location, gensim: bool) -> Vectors:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         stored = import_vectors(location, gensim, Path(folder))
         table = open_embedding(stored["vectors"], stored["subwords"])
-        return Vectors(table.vectors.keys, table.vectors.all_rows(), lambda token: table.entry(token.lower(), token))
+        keys, rows = table.vectors.keys, table.vectors.all_rows()
+        return Vectors(keys, rows, lambda token: table.entry(token.lower(), token), column_for(location, gensim))

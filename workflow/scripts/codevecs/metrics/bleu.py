@@ -26,6 +26,7 @@ class Bleu(Metric):
 
     title = "BLEU"
     generative = True
+    margin = 1
 
     def counts(self, predictions: pd.DataFrame) -> np.ndarray:
         rows = [[*one.counts, *one.totals, one.sys_len, one.ref_len] for one in sentence_bleus(predictions)]

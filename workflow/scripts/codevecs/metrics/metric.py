@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,11 @@ import pandas as pd
 from codevecs.config.registry import Registry
 from codevecs.config.settings import Settings
 from codevecs.errors import InputError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Counts: TypeAlias = "np.ndarray | csr_array"
 
 
 class Metric(Settings):
@@ -22,11 +27,13 @@ class Metric(Settings):
     rewards_positives: ClassVar[bool] = False
     # Whether its labels and predictions are sequences of words.
     generative: ClassVar[bool] = False
+    # A difference of fewer points than this is too small to matter.
+    margin: ClassVar[float] = 2
     # The columns of the examples that it reads beyond `label`, and that only some readers give.
     needs_columns: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
-    def counts(self, predictions: pd.DataFrame) -> np.ndarray:
+    def counts(self, predictions: pd.DataFrame) -> Counts:
         """The counts of each example: (examples, counts)."""
 
     @abstractmethod

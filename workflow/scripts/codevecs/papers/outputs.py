@@ -3,13 +3,14 @@
 Planning imports this module, so it imports nothing heavy. `writing.py` makes the files.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 
+from codevecs.papers import verdicts
 from codevecs.papers.paper import Paper, Summary, paper_named
-from codevecs.results.manifest import Manifest, RunEntry
+from codevecs.results.manifest import TUNED, VERDICTS, Manifest, RunEntry
 
 REPORT = "report.html"
 SECTION = "section.html"
@@ -34,17 +35,21 @@ class Output:
     kind: Kind
     summary: Summary
     files: tuple[str, ...]
-    # The summaries that it shows besides its own. The report shows every table.
-    shows: tuple[Summary, ...] = ()
+    # The tables that it shows, by name. The report shows every table.
+    shows: Mapping[str, Summary] = field(default_factory=dict)
     # The SVG files and the other studies' sections that it includes.
     figures: tuple[str, ...] = ()
     sections: tuple[str, ...] = ()
+    # Without this it reads neither verdicts.csv nor the runs behind it, so that it does not have to wait for them.
+    with_verdicts: bool = False
 
     @property
     def _summaries(self) -> tuple[Summary, ...]:
-        return (self.summary, *self.shows)
+        return (self.summary, *self.shows.values())
 
     def reads_run(self, manifest: Manifest, run: RunEntry) -> bool:
+        if manifest.rows[run.row].gives_verdicts and not self.with_verdicts:
+            return False
         return any(summary.reads_run(manifest, run) for summary in self._summaries)
 
     @property
@@ -54,6 +59,8 @@ class Output:
     @property
     def reads_files(self) -> tuple[str, ...]:
         data_files = dict.fromkeys(file for summary in self._summaries for file in summary.reads_files)
+        if not self.with_verdicts:
+            data_files.pop(VERDICTS, None)
         return (*data_files, *self.figures, *self.sections)
 
     @property
@@ -70,12 +77,19 @@ class Output:
         return tuple(dict.fromkeys(paths))
 
 
-def outputs_of(manifest: Manifest, sections: Sequence[str] = ()) -> dict[str, Output]:
+def outputs_of(manifest: Manifest, sections: Sequence[str] = (), with_verdicts: bool = False) -> dict[str, Output]:
     """A study's outputs by name, each after those that it reads.
 
     `sections` are the files that its report includes from studies nested in it, such as `naming/section.html`.
     """
     paper = paper_named(manifest.paper)
+    if with_verdicts:
+        paper = replace(
+            paper,
+            data={**paper.data, **verdicts.DATA},
+            tables={**verdicts.TABLES, **paper.tables},
+            figures={**verdicts.FIGURES, **paper.figures},
+        )
     outputs = [_output(name, Kind.DATA, summary, ["csv"]) for name, summary in paper.data.items()]
     for name, summary in paper.tables.items():
         outputs.append(_output(f"tables/{name}", Kind.TABLE, summary, _TABLE_SUFFIXES))
@@ -83,7 +97,7 @@ def outputs_of(manifest: Manifest, sections: Sequence[str] = ()) -> dict[str, Ou
     for name, summary in paper.figures.items():
         outputs.append(_output(f"figures/{name}", Kind.FIGURE, summary, _FIGURE_SUFFIXES))
     outputs.append(_report(paper, sections))
-    return {output.name: output for output in outputs}
+    return {one.name: replace(one, with_verdicts=with_verdicts or one.summary.of_verdicts) for one in outputs}
 
 
 def _output(name: str, kind: Kind, summary: Summary, suffixes: Sequence[str]) -> Output:
@@ -91,11 +105,10 @@ def _output(name: str, kind: Kind, summary: Summary, suffixes: Sequence[str]) ->
 
 
 def _comparisons(paper: Paper, manifest: Manifest) -> Iterator[Output]:
-    if paper.comparison is None:
-        return
     for name, column in manifest.columns.items():
-        if column.compare and name in manifest.embeddings:
-            yield _output(f"comparisons/{name}", Kind.TABLE, paper.comparison(name), _TABLE_SUFFIXES)
+        comparison = verdicts.comparison if column.compare == TUNED else paper.comparison
+        if comparison and column.compare and name in manifest.embeddings:
+            yield _output(f"comparisons/{name}", Kind.TABLE, comparison(name), _TABLE_SUFFIXES)
 
 
 def _report(paper: Paper, sections: Sequence[str]) -> Output:
@@ -104,7 +117,7 @@ def _report(paper: Paper, sections: Sequence[str]) -> Output:
         Kind.REPORT,
         paper.report,
         files=(REPORT, SECTION) if paper.is_section else (REPORT,),
-        shows=tuple(paper.tables.values()),
+        shows=paper.tables,
         figures=tuple(f"figures/{name}.svg" for name in paper.figures),
         sections=tuple(sections),
     )

@@ -37,12 +37,14 @@ class Summary:
     reads_run: RunFilter = original_run
     # Whether it reads the records in `embeddings/`.
     reads_embeddings: bool = False
-    # The other files of the study's folder that it reads: `intervals.csv`, `leakage.csv` or `neighbours.csv`.
+    # The other files of the study's folder that it reads, such as `intervals.csv`.
     reads_files: tuple[str, ...] = ()
     # The files of this package that it reads and that are not code, such as a template or the published scores.
     package_files: tuple[Path, ...] = ()
     # What its function is given after the results, such as the name of the column to compare.
     arguments: tuple[str, ...] = ()
+    # Whether it cannot be made without the runs that verdicts come from.
+    of_verdicts: bool = False
 
     @property
     def module(self) -> str:

@@ -12,7 +12,7 @@ from codevecs.papers.migration.manifest import reconstruct_manifest
 from codevecs.papers.migration.resamples import stored_resamples
 from codevecs.papers.outputs import REPORT, SECTION, Output, outputs_of
 from codevecs.papers.writing import write_output
-from codevecs.results.manifest import MANIFEST, Manifest, read_manifest
+from codevecs.results.manifest import MANIFEST, TUNED, Manifest, read_manifest
 
 # The folder of the study that can be nested in another.
 _NESTED = "naming"
@@ -91,9 +91,11 @@ def _usable_results(folder: Path, manifest: Manifest) -> Results:
 def _outputs(results: Results, sections: list[str]) -> list[Output]:
     """A comparison needs only a column's runs, so it is made even if the record of the embedding is lost."""
     manifest = results.manifest
-    embeddings = dict.fromkeys(results.that_ran(list(manifest.columns))) | manifest.embeddings
+    ran = set(results.records_of_all_protocols["embedding"])
+    embeddings = dict.fromkeys(name for name in manifest.columns if name in ran) | manifest.embeddings
     stored = {name: key for name, key in embeddings.items() if manifest.columns[name].method != "random"}
-    return list(outputs_of(manifest.model_copy(update={"embeddings": stored}), sections).values())
+    has_verdicts = (results.records_of_all_protocols["protocol"] == TUNED).any()
+    return list(outputs_of(manifest.model_copy(update={"embeddings": stored}), sections, has_verdicts).values())
 
 
 def _write_outputs(results: Results, out: Path, sections: Mapping[str, Path]) -> None:

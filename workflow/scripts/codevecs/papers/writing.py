@@ -10,7 +10,7 @@ from codevecs.analysis.notes import study_notes
 from codevecs.analysis.page import Evidence, render_page
 from codevecs.analysis.results import Results
 from codevecs.papers.outputs import REPORT, SECTION, Kind, Output
-from codevecs.papers.paper import Summary, paper_named
+from codevecs.papers.paper import Summary
 
 
 def write_output(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
@@ -36,7 +36,7 @@ def _write_data(output: Output, results: Results, paths: Mapping[str, Path]) -> 
 
 
 def _write_table(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
-    table = _make(output.summary, results).with_notes(study_notes(results.manifest))
+    table = _make(output.summary, results).with_notes(study_notes(results.manifest, output.summary.of_verdicts))
     for file in output.files:
         render = FORMATS[PurePosixPath(file).suffix]
         paths[file].write_text(render(table), encoding="utf-8")
@@ -51,9 +51,8 @@ def _write_figure(output: Output, results: Results, paths: Mapping[str, Path]) -
 
 
 def _write_report(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
-    paper = paper_named(results.manifest.paper)
     evidence = Evidence(
-        tables={name: _make(summary, results) for name, summary in paper.tables.items()},
+        tables={name: _make(summary, results) for name, summary in output.shows.items()},
         figures={PurePosixPath(file).stem: results.files[file] for file in output.figures},
         sections=[results.files[file].read_text(encoding="utf-8") for file in output.sections],
     )

@@ -20,7 +20,8 @@ def check(study: Study, place: str) -> None:
     for name, corpus in study.config.corpora.items():
         for project in (*corpus.projects, *corpus.fill):
             _check_source(study, project, f"{place}.corpora.{name}")
-    rows = [row for row in study.rows.values() if row.dataset not in study.config.skip]
+    # The rows of the verdicts have the same sources and columns as their datasets.
+    rows = [row for row in study.rows.values() if row.dataset not in study.config.skip and not row.gives_verdicts]
     for row in rows:
         _check_row(study, row, f"{place}.datasets.{row.dataset}")
     for column in study.columns.values():

@@ -13,7 +13,6 @@ from codevecs.config.study import (
     Grid,
     Name,
     NamingBlock,
-    ProtocolEntry,
     Resources,
     Threads,
     Variant,
@@ -56,8 +55,8 @@ class StudyConfig(Grid):
     """The Java that embeddings train on."""
     tasks: dict[str, dict[str, Any]] = Field({})
     """The settings of each task, by its name."""
-    protocols: dict[Name, ProtocolEntry] = Field({})
-    """Protocols to run besides `original`. Their runs are in `scores.csv`, with the entry's name as `variant`."""
+    verdicts: bool = False
+    """Build the verdicts by default. Otherwise they wait for the target `verdicts`."""
     variants: dict[Name, Variant] = Field({})
     """Extra rows with other settings."""
     controls: dict[str, list[str]] = Field({})
@@ -130,6 +129,10 @@ def inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str,
     if "projects" in config.get("corpus", {}):
         # The parent's note describes another corpus.
         base.get("notes", {}).pop("corpus", None)
+    if config.keys() & {"datasets", "only"}:
+        # The parent's choice of datasets for a protocol would leave out those that this config is about.
+        for protocol in base.get("protocols", {}).values():
+            protocol.pop("only", None)
     # A source is replaced whole, because half a git source merged with a local path is neither.
     sources = base.get("sources", {}) | config.get("sources", {})
     return merge(base, config) | {"sources": sources}

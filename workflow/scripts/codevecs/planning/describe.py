@@ -13,9 +13,9 @@ def describe(plan: Plan) -> Manifest:
     study = plan.study
     config = study.config
     runs = [
-        RunEntry(row=cell.row.name, embedding=cell.embedding, seed=seed, path=run.name, key=run.key)
+        RunEntry(row=cell.row.name, embedding=cell.embedding, seed=seed, table=table, path=run.name, key=run.key)
         for cell in plan.cells.values()
-        for seed, run in zip(config.seeds, plan.runs(cell), strict=True)
+        for (seed, table, _), run in zip(cell.run_ids(), plan.runs(cell), strict=True)
     ]
     controls = {name: control for row in study.rows.values() for name, control in row.controls.items()}
     # The limits on paths concern only a study that extracts Java projects.
@@ -71,4 +71,6 @@ def _row_entry(study: Study, row: Row) -> RowEntry:
         changes=study.changes(row),
         shares_examples=study.shares_examples(row),
         embeddings=row.embeddings,
+        gives_verdicts=row.gives_verdicts,
+        labels=row.labels,
     )

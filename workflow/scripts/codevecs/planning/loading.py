@@ -12,6 +12,7 @@ from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, require_fit
 from codevecs.planning.checks import check
 from codevecs.planning.config import StudyConfig, inherit, merge
+from codevecs.planning.protocol_rows import protocol_rows
 from codevecs.planning.study import Column, Row, Study
 from codevecs.protocols.control import CONTROLS, Control
 from codevecs.protocols.protocol import PROTOCOLS
@@ -46,7 +47,6 @@ def _spelled_out(config: StudyConfig, block: NamingBlock) -> StudyConfig:
         "notes": notes | block.notes,
         "tasks": {"naming": block.settings},
         "variants": {},
-        "protocols": {},
         "naming": None,
     }
     return config.model_copy(update=own_keys | fixed_keys)
@@ -62,7 +62,7 @@ def _study(config: StudyConfig, place: str) -> Study:
     names = config.only or list(config.datasets)
     rows = [_row(config, name, config.datasets[name], f"{place}.datasets.{name}") for name in names]
     rows.sort(key=lambda row: (row.task.order, row.task_name))
-    every_row = [*rows, *_variant_rows(config, rows), *_protocol_rows(config, rows)]
+    every_row = [*rows, *_variant_rows(config, rows), *protocol_rows(config, columns, rows, place)]
     study = Study(_without_dropped_datasets(config, rows), columns, {row.name: row for row in every_row})
     check(study, place)
     return study
@@ -103,7 +103,7 @@ def _row(config: StudyConfig, name: str, entry: DatasetEntry, place: str) -> Row
     metric = METRICS.create(metric_name, place=f"{place}.metric")
     if entry.metric:
         require_fit(metric_name, METRICS.find(task.metric), reader.extra_columns, f"{place}.metric")
-    embeddings = [key for key, column in config.embeddings.items() if column.tasks is None or task_name in column.tasks]
+    embeddings = [key for key, column in config.embeddings.items() if column.runs_on(task_name, ORIGINAL)]
     return Row(
         dataset=name,
         variant="",
@@ -118,6 +118,7 @@ def _row(config: StudyConfig, name: str, entry: DatasetEntry, place: str) -> Row
         protocol=PROTOCOLS.create(ORIGINAL),
         embeddings=embeddings,
         controls=_controls(config, task_name, entry.reader),
+        seeds=config.seeds,
     )
 
 
@@ -155,15 +156,4 @@ def _variant_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
                     controls={},
                 )
                 found.append(changed)
-    return found
-
-
-def _protocol_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
-    found = []
-    for name, entry in config.protocols.items():
-        place = f"config.protocols.{name}"
-        if name == ORIGINAL or name in config.variants:
-            raise InputError(f"{place}: the name {name!r} is taken by a variant or by the papers' protocol.")
-        protocol = PROTOCOLS.create(entry.protocol or name, entry.own_settings, place)
-        found += [replace(row, variant=name, protocol_name=name, protocol=protocol, controls={}) for row in rows]
     return found

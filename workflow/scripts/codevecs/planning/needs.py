@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from codevecs.planning.config import StudyConfig
-from codevecs.planning.plan import Cell
+from codevecs.planning.runs import Cell
 from codevecs.planning.study import Column
 
 SHORT = "short"

@@ -1,14 +1,14 @@
 """The results that a study needs: the recipe of each, and where the study's folder shows it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from codevecs.config.settings import Mark
 from codevecs.config.study import NamedCorpus
 from codevecs.embeddings.methods.random import Random
 from codevecs.planning.config import Corpus
+from codevecs.planning.runs import Cell, RunId
 from codevecs.planning.sources import Sources, folder_name
 from codevecs.planning.study import Column, Row, Study
 from codevecs.recipes.corpora import TEXT, CutCorpus, TokeniseCorpus
@@ -32,21 +32,12 @@ from codevecs.results.store import Result
 from codevecs.results.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Cell:
-    """All runs of one row with one embedding, or with one control."""
+class _RowParts(NamedTuple):
+    """What the thousands of runs of a study share row by row. The first two are fields of their recipes."""
 
-    row: Row
-    embedding: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.row.name}/{self.embedding}"
-
-    @property
-    def is_short(self) -> bool:
-        """Runs without a network take about as long as starting a job does, so a cell's short runs share one."""
-        return self.embedding in self.row.controls or not self.row.task.neural
+    of_any_run: dict[str, Any]
+    of_the_model: dict[str, Any]
+    task_settings: dict[str, Any]
 
 
 class Plan:
@@ -58,6 +49,8 @@ class Plan:
         # All results planned so far, by name. Each comes after those that it is made from.
         self.results: dict[str, Result] = {}
         self.cell_of: dict[Result, Cell] = {}
+        self._runs: dict[str, list[Result]] = {}
+        self._row_parts: dict[str, _RowParts] = {}
         self._config = study.config
         self._sources = Sources(study, workspace)
 
@@ -72,7 +65,8 @@ class Plan:
         """Every embedding and control on every row, less what the study skips."""
         cells = [Cell(row, name) for row in self.study.rows.values() for name in (*row.embeddings, *row.controls)]
         skipped = set(self._config.skip)
-        return {cell.name: cell for cell in cells if not skipped & {cell.embedding, cell.row.dataset, cell.row.name}}
+        cells = [cell for cell in cells if cell.embedding not in skipped or cell.is_verdicts_baseline]
+        return {cell.name: cell for cell in cells if not skipped & {cell.row.dataset, cell.row.name}}
 
     @property
     def stored_columns(self) -> list[Column]:
@@ -157,7 +151,7 @@ class Plan:
     def dataset(self, row: Row) -> Result:
         def recipe() -> ReadDataset:
             files = {option: self._sources.file(where) for option, where in row.reader.marked(Mark.SOURCE).items()}
-            return ReadDataset(Configured.of(row.reader), files, row.name)
+            return ReadDataset(Configured.of(row.reader), files, row.name, row.leak_free)
 
         folder = f"datasets/{row.dataset if self.study.shares_examples(row) else row.name}"
         files = {file: f"{folder}/{file}" for file in (PROGRAMS, EXAMPLES, LEFT_OUT)}
@@ -174,11 +168,13 @@ class Plan:
         return self._planned(f"{folder}/encoding", files, recipe, settings=row.task.encoding.as_dict())
 
     def runs(self, cell: Cell) -> list[Result]:
-        """A run for each of the study's seeds."""
-        return [self._run(cell, seed) for seed in self._config.seeds]
+        """The runs that are scored, in the order of `Cell.run_ids`."""
+        if cell.name not in self._runs:
+            self._runs[cell.name] = [self._run(cell, run_id) for run_id in cell.run_ids()]
+        return self._runs[cell.name]
 
-    def _run(self, cell: Cell, seed: int) -> Result:
-        name = f"cells/{cell.name}/seed{seed}"
+    def _run(self, cell: Cell, run_id: RunId) -> Result:
+        name = f"cells/{cell.name}/{run_id.name}"
         if name in self.results:
             return self.results[name]
         row = cell.row
@@ -189,45 +185,66 @@ class Plan:
             "protocol": row.protocol_name,
             "embedding": cell.embedding,
             "metric": row.metric_name,
-            "settings": {} if cell.embedding in row.controls else row.task.as_dict(),
+            "settings": {} if cell.is_control else self._parts_of(row).task_settings,
         }
-        run = self._planned(name, {PREDICTIONS: f"{name}.parquet"}, lambda: self._train_and_test(cell, seed), **labels)
+        files = {PREDICTIONS: f"{name}.parquet"}
+        run = self._planned(name, files, lambda: self._train_and_test(cell, run_id), **labels)
         self.cell_of[run] = cell
         return run
 
-    def _train_and_test(self, cell: Cell, seed: int) -> Run:
-        row = cell.row
-        dataset = self.dataset(row)
-        encoding = self.encoding(row)
-        of_any_run: dict[str, Any] = {
-            "examples": dataset.file(EXAMPLES),
-            "arrays": encoding.file(ARRAYS),
-            "vocabulary": encoding.file(VOCABULARY),
-            "metric": Configured.of(row.metric),
-            "seed": seed,
-        }
-        if cell.embedding in row.controls:
-            control = Configured.of(row.controls[cell.embedding])
-            return ControlRun(**of_any_run, control=control, programs=dataset.file(PROGRAMS))
+    def _parts_of(self, row: Row) -> _RowParts:
+        if row.name not in self._row_parts:
+            dataset = self.dataset(row)
+            encoding = self.encoding(row)
+            of_any_run = {
+                "examples": dataset.file(EXAMPLES),
+                "arrays": encoding.file(ARRAYS),
+                "vocabulary": encoding.file(VOCABULARY),
+                "metric": Configured.of(row.metric),
+                "labels": row.labels,
+            }
+            of_the_model = {
+                "protocol": Configured.of(row.protocol),
+                "task": Configured.of(row.task),
+                "deterministic": self._config.deterministic,
+                "precision": self._config.precision if row.task.neural else None,
+            }
+            self._row_parts[row.name] = _RowParts(of_any_run, of_the_model, row.task.as_dict())
+        return self._row_parts[row.name]
 
-        of_the_model: dict[str, Any] = {
-            "protocol": Configured.of(row.protocol),
-            "task": Configured.of(row.task),
-            "deterministic": self._config.deterministic,
-            "precision": self._config.precision if row.task.neural else None,
-        }
+    def _train_and_test(self, cell: Cell, run_id: RunId) -> Run:
+        row = cell.row
+        parts = self._parts_of(row)
+        fields: dict[str, Any] = parts.of_any_run | {"seed": run_id.seed}
+        if cell.is_control:
+            control = Configured.of(row.controls[cell.embedding])
+            return ControlRun(**fields, control=control, programs=self.dataset(row).file(PROGRAMS))
+
+        fields |= parts.of_the_model | self._learning_rate(cell, run_id)
+        if cell.is_verdicts_baseline:
+            # The protocol sets the width.
+            return RandomRun(**fields, dim=0, draw=run_id.table)
         method = self.study.columns[cell.embedding].method
         if isinstance(method, Random):
-            return RandomRun(**of_any_run, **of_the_model, dim=method.dim)
+            return RandomRun(**fields, dim=method.dim, draw=0)
         table = self.embedding(cell.embedding)
         corpora = self.study.corpora_read_by(cell.embedding) if row.task.held_out_of_corpus else []
         return TableRun(
-            **of_any_run,
-            **of_the_model,
+            **fields,
             vectors=table.file(VECTORS),
             subwords=table.file(SUBWORDS),
             corpora=[self.text(corpus) for corpus in corpora if self.study.java_projects(corpus)],
         )
+
+    def _learning_rate(self, cell: Cell, run_id: RunId) -> dict[str, Any]:
+        """A run's own rate, or the runs on the cell's first seed from which it takes the best."""
+        rates = cell.learning_rates()
+        if run_id.rate:
+            return {"learning_rate": rates[run_id.rate - 1], "tried": []}
+        if len(rates) < 2:
+            return {"learning_rate": rates[0] if rates else None, "tried": []}
+        trials = [RunId(cell.row.seeds[0], run_id.table, rate) for rate in range(1, len(rates) + 1)]
+        return {"learning_rate": None, "tried": [self._run(cell, trial).file(PREDICTIONS) for trial in trials]}
 
     def leakage(self, rows: list[Row]) -> Result:
         """Of those of the rows that have a split of their own."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from codevecs.config.settings import Mark
 from codevecs.datasets.reader import Reader
@@ -11,6 +12,7 @@ from codevecs.metrics.metric import Metric
 from codevecs.planning.config import StudyConfig
 from codevecs.protocols.control import Control
 from codevecs.protocols.protocol import Protocol
+from codevecs.protocols.tuned import Tuned
 from codevecs.tasks.task import Task
 
 
@@ -23,7 +25,7 @@ class Column:
     method_name: str
     method: Method
     tables: list[int]
-    compare: bool
+    compare: bool | Literal["tuned"]
     # One of the study's `corpora`, or None for its `corpus`.
     corpus: str | None
 
@@ -57,6 +59,15 @@ class Row:
     embeddings: list[str]
     # The baselines that run beside the embeddings, by their names in `scores.csv`.
     controls: dict[str, Control]
+    seeds: list[int]
+    # The most training examples that its runs use, or 0 for all.
+    labels: int = 0
+    # Whether the examples that leak from training are taken out of what the reader gives.
+    leak_free: bool = False
+
+    @property
+    def gives_verdicts(self) -> bool:
+        return isinstance(self.protocol, Tuned)
 
     @property
     def name(self) -> str:
@@ -90,7 +101,7 @@ class Study:
 
     def shares_examples(self, row: Row) -> bool:
         """A variant has its dataset's own examples and split, unless it changes how they are read."""
-        return row.reader == self.rows[row.dataset].reader
+        return not row.leak_free and row.reader == self.rows[row.dataset].reader
 
     def changes(self, row: Row) -> list[str]:
         """The names of the task's settings that a variant changes."""

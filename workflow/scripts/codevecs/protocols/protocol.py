@@ -18,6 +18,8 @@ class RandomTable:
     """Stands in for an embedding in a column of random vectors, whose rows each run draws for itself."""
 
     dim: int
+    # Under `tuned`, `none` has several tables, and each stays the same for every seed and dataset.
+    draw: int = 0
 
 
 class Protocol(Settings):

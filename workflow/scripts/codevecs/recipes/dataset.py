@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.leak_free import without_leaks
 from codevecs.datasets.reader import Reader, read_dataset
 from codevecs.datasets.view import View, encode
 from codevecs.io.spreadsheet import as_text
@@ -30,10 +31,14 @@ class ReadDataset(Recipe):
     files: dict[str, Input]
     # For error messages only, so it is left out of the key.
     name: str = field(compare=False)
+    leak_free: bool = False
 
     def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
         paths = {option: file.path for option, file in self.files.items()}
         dataset = read_dataset(self.name, self.reader.create(), paths)
+        if self.leak_free:
+            dataset = without_leaks(dataset)
+            dataset.check(f"{self.name}, once its leaks are taken out,")
         dataset.programs.to_parquet(out / PROGRAMS)
         dataset.examples.to_parquet(out / EXAMPLES)
         _write_list(out / LEFT_OUT, dataset.left_out, ["input", "reason"])

@@ -1,5 +1,6 @@
 """A run: train and test one model, from an embedding under a protocol, or as a control."""
 
+import shutil
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,9 +13,10 @@ from codevecs.metrics.metric import Metric
 from codevecs.protocols.control import Control
 from codevecs.protocols.protocol import Protocol, RandomTable
 from codevecs.results.recipe import Configured, Input, Recipe
+from codevecs.results.store import StoredFile
 from codevecs.runtime.machine import Machine
 from codevecs.tasks.task import Outcome, Task, Trial
-from codevecs.vectors.spelling import open_embedding
+from codevecs.vectors.spelling import TokenTable, open_embedding
 
 PREDICTIONS = "predictions.parquet"
 
@@ -29,6 +31,8 @@ class Run(Recipe):
     # The metric is part of the key because it chooses the epoch on validation data.
     metric: Configured[Metric]
     seed: int
+    # The most training examples that the protocol is to use, or 0 for all.
+    labels: int
 
     @abstractmethod
     def outcome(self, trial: Trial) -> Outcome:
@@ -38,7 +42,8 @@ class Run(Recipe):
         files = {"examples": self.examples.path, "arrays": self.arrays.path, "vocabulary": self.vocabulary.path}
         data = Encoded.load(files)
         metric = self.metric.create()
-        outcome = self.outcome(Trial(data, np.empty((0, 0), np.float32), metric, self.seed, machine))
+        no_vectors = np.empty((0, 0), np.float32)
+        outcome = self.outcome(Trial(data, no_vectors, metric, self.seed, machine, labels=self.labels))
         outcome.predictions.to_parquet(out / PREDICTIONS)
         return {
             "seed": self.seed,
@@ -64,14 +69,38 @@ class EmbeddingRun(Run):
     task: Configured[Task]
     deterministic: bool
     precision: str | None  # None if no network is trained.
+    # A protocol that tunes gives either a learning rate, or the predictions of the runs that have each tried one.
+    learning_rate: float | None
+    tried: list[StoredFile]
+
+    @abstractmethod
+    def table(self) -> TokenTable | RandomTable:
+        """Open the embedding."""
+
+    def outcome(self, trial: Trial) -> Outcome:
+        trial = replace(trial, learning_rate=self.learning_rate)
+        return self.protocol.create().run(self.task.create(), self.table(), trial)
+
+    def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
+        if not self.tried:
+            return super().compute(out, machine)
+        records = [predictions.result.record() for predictions in self.tried]
+        best = int(np.argmax([record["validation"] for record in records]))
+        search = {"rates_tried": [[record["learning_rate"], record["validation"]] for record in records]}
+        if records[best]["seed"] == self.seed:
+            # The search has made this very run already.
+            shutil.copyfile(self.tried[best].path, out / PREDICTIONS)
+            return records[best] | search
+        return replace(self, learning_rate=records[best]["learning_rate"], tried=[]).compute(out, machine) | search
 
 
 @dataclass(frozen=True)
 class RandomRun(EmbeddingRun):
     dim: int
+    draw: int
 
-    def outcome(self, trial: Trial) -> Outcome:
-        return self.protocol.create().run(self.task.create(), RandomTable(self.dim), trial)
+    def table(self) -> RandomTable:
+        return RandomTable(self.dim, self.draw)
 
 
 @dataclass(frozen=True)
@@ -81,7 +110,8 @@ class TableRun(EmbeddingRun):
     # For a task that refuses an embedding that has read its test project, the Java that this one was trained on.
     corpora: list[Input]
 
+    def table(self) -> TokenTable:
+        return open_embedding(self.vectors.path, self.subwords.path)
+
     def outcome(self, trial: Trial) -> Outcome:
-        table = open_embedding(self.vectors.path, self.subwords.path)
-        trial = replace(trial, corpora=[corpus.path for corpus in self.corpora])
-        return self.protocol.create().run(self.task.create(), table, trial)
+        return super().outcome(replace(trial, corpora=[corpus.path for corpus in self.corpora]))

@@ -4,7 +4,7 @@ Analysis reads this and the result files, and never the live config, so a stored
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,6 +16,12 @@ MANIFEST = "manifest.json"
 ORIGINAL = "original"
 # A control's name in `scores.csv` and in `cells/` starts with this.
 CONTROL = "control_"
+# The protocol that verdicts come from, and their file.
+TUNED = "tuned"
+VERDICTS = "verdicts.csv"
+# Gains are measured against the column of random vectors, and against this control.
+BASELINE = "none"
+TFIDF = "control_tfidf"
 
 
 class ColumnEntry(BaseModel):
@@ -28,8 +34,8 @@ class ColumnEntry(BaseModel):
     departures: list[str] = []
     # The numbers of the tables that show it. A column with none is shown among the controls.
     tables: list[int] = [3]
-    # Whether it gets a table of its own against the built-in columns.
-    compare: bool = False
+    # Whether it gets a table of its own: against the built-in columns or, with "tuned", of its verdicts.
+    compare: bool | Literal["tuned"] = False
     # False for random and shuffled vectors.
     pretrained: bool = True
     # What its first stage learns from: "text", "structure", or "" if it was not trained here.
@@ -56,6 +62,9 @@ class RowEntry(BaseModel):
     # False for a variant that reads or splits the examples in another way, and so has another test set.
     shares_examples: bool = True
     embeddings: list[str]
+    gives_verdicts: bool = False
+    # The most training examples that its runs use, or 0 for all.
+    labels: int = 0
 
     @property
     def name(self) -> str:
@@ -70,6 +79,8 @@ class RunEntry(BaseModel):
     # The name of a column, or of a control.
     embedding: str
     seed: int
+    # Under `tuned`, which of the random tables of `none` it starts from, counting from 1.
+    table: int = 0
     # Where its `.json` and `.parquet` are in the study's folder, without the suffix: `cells/oj/glove/seed1`.
     path: str
     # The key that its record must have. A run that was stored without a manifest has none.
@@ -103,6 +114,11 @@ class Manifest(BaseModel):
     gaps: list[str] = []
     # The key of every job of the study, by the job's name. A job that is not listed may not write to its folder.
     keys: dict[str, str] = {}
+
+    def gaps_of(self, verdicts: bool) -> list[str]:
+        """The gaps among the runs that verdicts come from, or among all the others."""
+        rows = {name for name, row in self.rows.items() if row.gives_verdicts}
+        return [gap for gap in self.gaps if (gap.partition("/")[0] in rows) == verdicts]
 
 
 def read_manifest(folder: Path) -> Manifest:

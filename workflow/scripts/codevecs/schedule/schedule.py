@@ -4,7 +4,7 @@ Keys decide all of this, and files' times none of it. A finished result is no jo
 holds only the work that is left.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from filelock import Timeout
 
 from codevecs.errors import InputError
-from codevecs.papers.outputs import SECTION, Kind
+from codevecs.papers.outputs import SECTION, Kind, Output
 from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
 from codevecs.recipes.sources import Download, downloads_of
@@ -99,7 +99,7 @@ class Schedule:
         return list(dict.fromkeys(records))
 
     def _summary_step(self, study: StudySchedule, name: str) -> Step:
-        output = study.outputs[name]
+        output = self._outputs_of(study).get(name, study.outputs[name])
         if output.kind is Kind.REPORT and study is self.first:
             output = replace(output, sections=self._sections())
         job = study.summary_job(output)
@@ -124,10 +124,21 @@ class Schedule:
             if study.manifest.paper in self._targets() or (study.folder / SECTION).exists()
         )
 
+    def _outputs_of(self, study: StudySchedule) -> dict[str, Output]:
+        """The tables and the report take in the verdicts if those are asked for or have run, and never start them."""
+        targets = set(self._targets())
+        is_default = not targets or not targets.isdisjoint(["all", study.manifest.paper])
+        if "verdicts" in targets or (self.config.verdicts and is_default) or study.verdicts_have_run:
+            return study.outputs
+        return study.outputs_without_verdicts
+
     def files_of(self, study: StudySchedule) -> list[Path]:
         """A file of each of a study's summaries, and of the evidence that they read."""
-        names = [file for output in study.outputs.values() for file in (output.files[0], *output.reads_files)]
-        return [study.folder / name for name in dict.fromkeys(names)]
+        return _files_of(study, self._outputs_of(study).values())
+
+    def verdict_files(self) -> list[Path]:
+        outputs, without = self.first.outputs, self.first.outputs_without_verdicts
+        return _files_of(self.first, [one for name, one in outputs.items() if name not in without])
 
     def what_was_lost(self) -> list[str]:
         """For the end of a run: a line for each study that has scores, and has left out or not parsed some input."""
@@ -155,6 +166,11 @@ class Schedule:
                 if isinstance(step.job, SummaryJob) and not step.is_due:
                     current += [*step.files, step.job.receipt_path]
         return prepare_folders(list(self.studies.values()), current)
+
+
+def _files_of(study: StudySchedule, outputs: Iterable[Output]) -> list[Path]:
+    names = [file for output in outputs for file in (output.files[0], *output.reads_files)]
+    return [study.folder / name for name in dict.fromkeys(names)]
 
 
 def _sharing_a_job(plan: Plan, result: Result) -> list[Result]:

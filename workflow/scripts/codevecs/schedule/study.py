@@ -1,6 +1,6 @@
 """One study's results and summaries, and which of them were there when the run was planned."""
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from codevecs.embeddings.own import GUEST_PREFIX
@@ -25,7 +25,8 @@ class StudySchedule:
         self.manifest = describe(plan)
         if plan.study.config.partial:
             self._leave_out_unfinished()
-        self.outputs = outputs_of(self.manifest)
+        self.outputs = outputs_of(self.manifest, with_verdicts=True)
+        self.outputs_without_verdicts = outputs_of(self.manifest)
         self._evidence = self._plan_evidence()
         self.manifest.keys = {name: result.key for name, result in plan.results.items()}
         self._manifest_hash = manifest_hash(self.manifest)
@@ -36,6 +37,11 @@ class StudySchedule:
 
     def _is_finished(self, result: Result) -> bool:
         return self.is_shown(result) or result.stored() is not None
+
+    @cached_property
+    def verdicts_have_run(self) -> bool:
+        runs = self.results_read_by(self.outputs["verdicts"])
+        return bool(runs) and all(map(self.is_finished, runs))
 
     def _leave_out_unfinished(self) -> None:
         plan, manifest = self.plan, self.manifest
@@ -50,7 +56,8 @@ class StudySchedule:
         evidence = {}
         if "leakage.csv" in wanted:
             gaps = set(self.manifest.gaps)
-            rows = {cell.row.name: cell.row for name, cell in self.plan.cells.items() if name not in gaps}
+            cells = [cell for name, cell in self.plan.cells.items() if name not in gaps and not cell.row.gives_verdicts]
+            rows = {cell.row.name: cell.row for cell in cells}
             evidence["leakage.csv"] = self.plan.leakage(list(rows.values()))
         if "neighbours.csv" in wanted:
             # `codevecs compare` leaves the study's own files as they are, so its column is not among these.

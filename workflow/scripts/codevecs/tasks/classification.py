@@ -26,6 +26,9 @@ class Classification(NeuralTask):
     title = "Source code classification"
     metric = "accuracy"
     order = 4
+    has_label_curve = True
+    # The paper's rate is ten times Adam's usual one, so the rates that are tried start from it and go down.
+    tuned_rate_factor = 1 / 3
 
     encoding: Tokens = Tokens(max_tokens=1000, min_count=2, max_vocabulary=50000)
     """How the model sees a program."""

@@ -18,6 +18,7 @@ class Clones(NeuralTask):
 
     title = "Code clone detection"
     metric = "f1"
+    steady_metric = "average_precision"
     order = 3
 
     encoding: Statements = Statements(max_statements=0, min_count=3, max_vocabulary=3000)

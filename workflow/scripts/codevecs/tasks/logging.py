@@ -8,6 +8,7 @@ class Logging(Classification):
 
     title = "Logging statement prediction"
     metric = "balanced_accuracy"
+    steady_metric = "auc"
     order = 5
 
     class_weights: ClassWeights = "balanced"

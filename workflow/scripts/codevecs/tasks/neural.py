@@ -1,7 +1,7 @@
 """What the tasks that train a network have in common."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -29,6 +29,9 @@ BeamSize = Annotated[Count, Field(description="The number of hypotheses that the
 class NeuralTask(Task):
     """A task that trains a network, keeps its best epoch on the validation set, and predicts the test set."""
 
+    # The learning rates that `tuned` tries are centred on this multiple of the task's own.
+    tuned_rate_factor: ClassVar[float] = 1
+
     @abstractmethod
     def training_plan(self) -> TrainingPlan:
         """The settings that concern the training loop."""
@@ -41,4 +44,4 @@ class NeuralTask(Task):
         from codevecs.training.backend import start_backend
 
         backend = start_backend(trial.machine, trial.seed)
-        return self.learner(trial, backend).train_and_test(self.training_plan())
+        return self.learner(trial, backend).train_and_test(trial.training_plan or self.training_plan())

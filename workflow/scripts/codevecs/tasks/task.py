@@ -1,6 +1,7 @@
 """What a task declares, is given and returns. Each other module of this package defines one task."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -14,6 +15,7 @@ from codevecs.datasets.encoded import Encoded
 from codevecs.datasets.view import View
 from codevecs.metrics.metric import Metric
 from codevecs.runtime.machine import Machine
+from codevecs.training.settings import TrainingPlan
 from codevecs.vectors.lookup import random_rows
 
 # The columns of an example that its prediction keeps, so that predictions can be scored and resampled on their own.
@@ -34,6 +36,11 @@ class Trial:
     programs: Path | None = None
     # For a task that is `held_out_of_corpus`, the Java text that the embedding was trained on.
     corpora: list[Path] = field(default_factory=list)
+    # For a protocol that tunes: the most training examples to use, or 0 for all, and a network's learning rate.
+    labels: int = 0
+    learning_rate: float | None = None
+    # A protocol may set this to train a network in another way than its task's settings say.
+    training_plan: TrainingPlan | None = None
 
     def predictions(self, examples: np.ndarray, **columns: Any) -> pd.DataFrame:
         """A row for each example, with `prediction` and, for two classes, the positive one's `probability`."""
@@ -45,6 +52,8 @@ class Outcome:
     predictions: pd.DataFrame  # A row for every test example.
     # Anything to keep in the run's JSON record, such as its learning curve.
     facts: dict[str, Any] = field(default_factory=dict)
+    # Gives the trained network's predictions for other examples, by their row numbers.
+    predict: Callable[[np.ndarray], pd.DataFrame] | None = None
 
 
 class Task(Settings):
@@ -52,6 +61,10 @@ class Task(Settings):
 
     title: ClassVar[str]
     metric: ClassVar[str]
+    # The metric of its verdicts, if another one varies less from run to run than the paper's.
+    steady_metric: ClassVar[str | None] = None
+    # Whether `tuned` also runs it with few labels. Its view must then be `Tokens`.
+    has_label_curve: ClassVar[bool] = False
     # Its place among the tasks in a table.
     order: ClassVar[int] = 100
     # A neural task's runs are long, and may use a GPU. The runs of any other task are short.

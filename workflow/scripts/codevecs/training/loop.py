@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from codevecs.errors import InputError
+from codevecs.errors import Diverged
 from codevecs.runtime.progress import progress
 from codevecs.training.backend import Backend
 from codevecs.training.optimiser import Updater, WeightAverage
@@ -119,7 +119,7 @@ class Trainer:
             bar.update()
             self._checkpoint.offer(self._state)
         if not position.loss_sum.isfinite():
-            raise InputError(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
+            raise Diverged(f"The loss was not finite in epoch {epoch}. Lower `learning_rate`.")
 
         self.model.eval()
         record = {"epoch": epoch, "loss": position.loss_sum.item() / sum(map(len, batches))}

@@ -16,6 +16,12 @@ class StartingVectors(NamedTuple):
     coverage: dict[str, float]
 
 
+class KnownRows(NamedTuple):
+    rows: np.ndarray  # (vocabulary, dim), with zeros where a token is not known
+    is_known: np.ndarray  # (vocabulary,)
+    coverage: dict[str, float]  # As in `StartingVectors`.
+
+
 def random_rows(count: int, dim: int, limit: float, seed: int) -> np.ndarray:
     """Draw rows from U(-limit, limit), or from N(0, 1) if the limit is 0."""
     rng = np.random.default_rng(seed)
@@ -25,12 +31,21 @@ def random_rows(count: int, dim: int, limit: float, seed: int) -> np.ndarray:
 
 
 def look_up(embedding: TokenTable, vocabulary: pd.DataFrame, compose: bool, seed: int) -> StartingVectors:
-    """Find a row for each entry of a dataset's vocabulary, which has the columns `token`, `spelling` and `count`.
+    """A row for each entry of a dataset's vocabulary: the embedding's if it knows the token, and else a random one."""
+    rows, is_known, coverage = known_rows(embedding, vocabulary, compose)
+    random = random_rows(len(vocabulary), embedding.vectors.dim, limit=0, seed=seed)
+    # Give the random rows the root mean square of the known ones, so that neither kind outweighs the other.
+    rows[~is_known] = random[~is_known] * np.sqrt(np.mean(np.square(rows[is_known])))
+    return StartingVectors(rows, coverage)
 
-    With `compose`, a token that the embedding lacks gets the mean of its pieces. Any other such token gets a random
-    row, and so does each symbol that is not text, such as the padding. Those have an empty spelling.
+
+def known_rows(embedding: TokenTable, vocabulary: pd.DataFrame, compose: bool) -> KnownRows:
+    """Look up each entry of a dataset's vocabulary, which has the columns `token`, `spelling` and `count`.
+
+    With `compose`, a token that the embedding lacks gets the mean of its pieces. A symbol that is not text, such as
+    the padding, has an empty spelling and is never known.
     """
-    rows = random_rows(len(vocabulary), embedding.vectors.dim, limit=0, seed=seed)
+    rows = np.zeros((len(vocabulary), embedding.vectors.dim), np.float32)
     is_found = np.zeros(len(vocabulary), bool)
     is_composed = np.zeros(len(vocabulary), bool)
     for place, (token, spelling) in enumerate(zip(vocabulary["token"], vocabulary["spelling"], strict=True)):
@@ -50,8 +65,6 @@ def look_up(embedding: TokenTable, vocabulary: pd.DataFrame, compose: bool, seed
     is_known = is_found | is_composed
     if not is_known.any():
         raise InputError(f"The embedding has none of the dataset's {is_text.sum()} tokens, so it would only be noise.")
-    # Give the random rows the root mean square of the known ones, so that neither kind outweighs the other.
-    rows[~is_known] *= np.sqrt(np.mean(np.square(rows[is_known])))
 
     counts = vocabulary["count"].to_numpy()
     coverage = {
@@ -59,4 +72,4 @@ def look_up(embedding: TokenTable, vocabulary: pd.DataFrame, compose: bool, seed
         "occurrences": counts[is_found].sum() / counts[is_text].sum(),
         "composed_types": is_composed.sum() / is_text.sum(),
     }
-    return StartingVectors(rows, coverage)
+    return KnownRows(rows, is_known, coverage)

@@ -6,6 +6,7 @@ A token comes in two forms. `token` is in lower case, as the corpus and the data
 
 import json
 import re
+import shutil
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -181,3 +182,10 @@ def open_embedding(path: Path, subwords: Path) -> TokenTable:
     if (subwords / NGRAMS).exists():
         return NgramTable(vectors, subwords)
     return TokenTable(vectors)
+
+
+def copy_tokenizer(path: Path, folder: Path) -> None:
+    """Let a control spell tokens as the stored embedding at `path` does. `folder` is the control's `.subwords`."""
+    # fastText's n-grams are left out, because they have rows of their own that would bring the meaning back.
+    ngram_files = shutil.ignore_patterns(NGRAMS, NGRAM_SIZES)
+    shutil.copytree(path.with_suffix(".subwords"), folder, ignore=ngram_files, dirs_exist_ok=True)

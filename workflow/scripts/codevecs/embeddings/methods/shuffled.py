@@ -1,14 +1,12 @@
 """A control. If shuffled rows help as much as the original's, the gain came from their scale and not their meaning."""
 
 import math
-import shutil
-from pathlib import Path
 
 import numpy as np
 
 from codevecs.config.settings import EmbeddingName, Seed
 from codevecs.embeddings.method import Embedding, Inputs, Method
-from codevecs.vectors.spelling import NGRAM_SIZES, NGRAMS
+from codevecs.vectors.spelling import copy_tokenizer
 from codevecs.vectors.store import VectorFile
 
 # Rows change places within groups of at most this many, whose norms are nearest to each other.
@@ -30,13 +28,7 @@ class Shuffled(Method):
         original = VectorFile(path)
         rows = original.all_rows()
         permutation = _permutation_among_like_norms(rows, np.random.default_rng(self.seed))
-
-        def copy_subwords(folder: Path) -> None:
-            # fastText's n-grams are left out, because they have rows of their own that would bring the meaning back.
-            ngram_files = shutil.ignore_patterns(NGRAMS, NGRAM_SIZES)
-            shutil.copytree(path.with_suffix(".subwords"), folder, ignore=ngram_files, dirs_exist_ok=True)
-
-        return Embedding(original.keys, rows[permutation], save_subwords=copy_subwords)
+        return Embedding(original.keys, rows[permutation], save_subwords=lambda folder: copy_tokenizer(path, folder))
 
 
 def _permutation_among_like_norms(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from codevecs.papers.ding2022 import runs
 from codevecs.papers.paper import Paper, Summary, every_run, no_run
+from codevecs.results.manifest import VERDICTS
 
 PUBLISHED = Path(__file__).with_name("published.csv")
 TEMPLATE = Path(__file__).with_name("report.html.j2")
@@ -41,7 +42,9 @@ PAPER = Paper(
         "time": Summary("codevecs.analysis.timing:time_per_stage", reads_embeddings=True),
     },
     report=Summary(
-        f"{__name__}.report:body", reads_files=("intervals.csv", "neighbours.csv"), package_files=(TEMPLATE,)
+        f"{__name__}.report:body",
+        reads_files=("intervals.csv", "neighbours.csv", VERDICTS),
+        package_files=(TEMPLATE,),
     ),
     comparison=_comparison,
 )

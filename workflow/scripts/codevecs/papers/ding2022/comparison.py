@@ -1,18 +1,13 @@
-"""A user's embedding against `none` and against the best built-in column."""
-
-import pandas as pd
+"""A user's embedding under the paper's protocol, beside `none` and the best built-in column."""
 
 from codevecs.analysis.bootstrap import interval
-from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
+from codevecs.analysis.gains import INTERVAL_NOTE, interval_entry
 from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.intervals import resampled_scores
-from codevecs.analysis.ranks import wilcoxon_tests
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.scores import coverage
 from codevecs.analysis.table import Entry, Table, number
-from codevecs.results.manifest import RowEntry
-
-_VERDICTS = {1: "significantly better", 0: "no significant difference", -1: "significantly worse"}
+from codevecs.results.manifest import BASELINE, RowEntry
 
 
 def comparison(results: Results, embedding: str) -> Table:
@@ -20,15 +15,14 @@ def comparison(results: Results, embedding: str) -> Table:
     best = _best_built_in(results)
     if best is not None:
         rivals.append(best)
-    matrix = results.matrix([embedding, *(name for name in rivals if name != embedding)]).dropna(subset=embedding)
+    scores = results.matrix([embedding])[embedding].dropna()
     rows = [
-        _row(results, results.manifest.rows[dataset], embedding, score, rivals)
-        for dataset, score in matrix[embedding].items()
+        _row(results, results.manifest.rows[dataset], embedding, score, rivals) for dataset, score in scores.items()
     ]
-    notes = _verdict_notes(results, matrix, embedding, rivals)
+    notes = []
     if best is not None:
         notes.append(f"{results.title(best)} is the built-in column with the best mean rank on these test sets.")
-    notes.append(f"Coverage is the share of token occurrences that have a vector. {BOLD_NOTE} {INTERVAL_NOTE}")
+    notes.append(f"Coverage is the share of token occurrences that have a vector. {INTERVAL_NOTE}")
     notes += input_notes(results, [embedding])
     header = ["Dataset", "Score", "Coverage (%)", *(f"Gain over {title}" for title in results.titles(rivals))]
     return Table(f"How {results.title(embedding)} compares", header, rows, notes)
@@ -49,12 +43,3 @@ def _row(results: Results, row: RowEntry, embedding: str, score: float, rivals: 
     intervals = [interval(scores[embedding] - scores[rival]) if rival in scores else None for rival in rivals]
     covered = coverage(records[records["embedding"] == embedding])["coverage_occurrences"].mean()
     return [row.title, number(score), number(covered, missing=""), *map(interval_entry, intervals)]
-
-
-def _verdict_notes(results: Results, matrix: pd.DataFrame, embedding: str, rivals: list[str]) -> list[str]:
-    tests = wilcoxon_tests({rival: matrix[embedding] - matrix[rival] for rival in rivals})
-    return [
-        f"Against {results.title(rival)}: {_VERDICTS[test.side]}, {test.mean_difference:+.1f} on average "
-        f"(wins/ties/losses {test.wins_ties_losses}, Holm-corrected Wilcoxon p {test.holm_p:.2g})."
-        for rival, test in tests.items()
-    ]

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, as_intervals, gains_over, interval_entry
+from codevecs.analysis.gains import INTERVAL_NOTE, as_intervals, gains_over, interval_entry
 from codevecs.analysis.ranks import Wilcoxon, against, friedman, task_means
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.scores import with_auc_and_mcc
 from codevecs.analysis.stored import metric_of
 from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed
 from codevecs.papers.ding2022.runs import DEFECTS
+from codevecs.results.manifest import BASELINE
 
 ALL_DATASETS = "All datasets"
 # The table of variants averages a variant's datasets if it has more than this many.
@@ -22,7 +23,7 @@ def gains(results: Results) -> Table:
     rows: list[list[Entry]] = [
         [row.title, *(interval_entry(intervals.get((row.dataset, name))) for name in columns)] for row in results.rows
     ]
-    return Table("Gain over no embedding", ["Dataset", *results.titles(columns)], rows, [BOLD_NOTE, INTERVAL_NOTE])
+    return Table("Gain over no embedding", ["Dataset", *results.titles(columns)], rows, [INTERVAL_NOTE])
 
 
 def dataset_blocks(matrix: pd.DataFrame, task_of: pd.Series) -> dict[str, pd.DataFrame]:
@@ -54,7 +55,7 @@ def ranks(results: Results) -> Table:
 
 def _wilcoxon_rows(label: str, tests: list[Wilcoxon | None]) -> list[list[Entry]]:
     counts = [Number(test.wins_ties_losses if test else "") for test in tests]
-    p_values: list[Entry] = [Number(f"{test.holm_p:.2g}", bold=test.side != 0) if test else "" for test in tests]
+    p_values: list[Entry] = [Number(f"{test.holm_p:.2g}") if test else "" for test in tests]
     return [[label, "Wins/ties/losses", *counts], [label, "Holm p", *p_values]]
 
 

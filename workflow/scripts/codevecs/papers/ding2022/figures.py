@@ -8,11 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from codevecs.analysis import scores
-from codevecs.analysis.figures import BLUE, GREY, RED, WIDTH, add_legend, cycle_colour, panels
+from codevecs.analysis.figures import BLUE, GREY, WIDTH, add_legend, cycle_colour, panels
 from codevecs.analysis.gains import gains_over
 from codevecs.analysis.ranks import friedman
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.table import signed
+from codevecs.results.manifest import BASELINE
 
 
 class _ColourScale(NamedTuple):
@@ -23,7 +24,7 @@ class _ColourScale(NamedTuple):
     label: str
 
 
-_GAIN_SCALE = _ColourScale("RdBu", -10, 10, "Points over no embedding (*: the 95% interval excludes zero)")
+_GAIN_SCALE = _ColourScale("RdBu", -10, 10, "Points over no embedding")
 _COVERAGE_SCALE = _ColourScale("Blues", 0, 100, "Occurrences / types of token found (%)")
 
 
@@ -40,9 +41,7 @@ def _gain_grids(results: Results) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFr
     return gain[has_gain], low[has_gain], high[has_gain]
 
 
-def _heat_map(
-    results: Results, values: pd.DataFrame, texts: pd.DataFrame, scale: _ColourScale, bold: pd.DataFrame | None = None
-) -> Figure:
+def _heat_map(results: Results, values: pd.DataFrame, texts: pd.DataFrame, scale: _ColourScale) -> Figure:
     figure = Figure(figsize=(WIDTH, 1 + 0.22 * len(values)))
     axes = figure.subplots()
     image = axes.imshow(values, aspect="auto", cmap=scale.colour_map, vmin=scale.lowest, vmax=scale.highest)
@@ -55,19 +54,16 @@ def _heat_map(
             continue
         is_on_dark = np.mean(image.to_rgba(value)[:3]) < 0.5
         colour = "white" if is_on_dark else "black"
-        weight = "bold" if bold is not None and bold.iloc[row, column] else "normal"
-        axes.text(column, row, texts.iloc[row, column], ha="center", va="center", color=colour, weight=weight)
+        axes.text(column, row, texts.iloc[row, column], ha="center", va="center", color=colour)
     figure.colorbar(image, label=scale.label, shrink=0.6)
     return figure
 
 
 def gains(results: Results) -> Figure | None:
-    gain, low, high = _gain_grids(results)
+    gain, _, _ = _gain_grids(results)
     if gain.empty:
         return None
-    excludes_zero = (low > 0) | (high < 0)
-    texts = gain.map(lambda value: signed(value).text)
-    return _heat_map(results, gain, texts.mask(excludes_zero, texts + "*"), _GAIN_SCALE, bold=excludes_zero)
+    return _heat_map(results, gain, gain.map(lambda value: signed(value).text), _GAIN_SCALE)
 
 
 def coverage(results: Results) -> Figure | None:
@@ -88,13 +84,12 @@ def intervals(results: Results) -> Figure | None:
     heights = -np.arange(gain.shape[1])  # The first embedding is at the top.
     figure, all_axes = panels(len(gain), 0.5 + 0.14 * len(heights), sharey=True)
     for axes, dataset in zip(all_axes, gain.index, strict=True):
-        colours = np.select([low.loc[dataset] > 0, high.loc[dataset] < 0], [BLUE, RED], GREY).tolist()
         axes.axvline(0, color="black", linewidth=0.6)
-        axes.hlines(heights, low.loc[dataset], high.loc[dataset], colors=colours)
-        axes.scatter(gain.loc[dataset], heights, c=colours, s=10)
+        axes.hlines(heights, low.loc[dataset], high.loc[dataset], colors=GREY)
+        axes.scatter(gain.loc[dataset], heights, c=GREY, s=10)
         axes.set_yticks(heights, results.titles(list(gain)))
         axes.set_title(results.manifest.rows[dataset].title)
-    figure.supxlabel("Points over no embedding, with 95% intervals")
+    figure.supxlabel("Points over no embedding, with 95% intervals over the test examples alone")
     return figure
 
 

@@ -1,8 +1,7 @@
 """Table 5: the findings of Ding et al., each tested on this study's runs under the paper's own protocol."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,31 +9,16 @@ import pandas as pd
 from codevecs.analysis.gains import gains_over, pretrained_gains
 from codevecs.analysis.intervals import MEAN
 from codevecs.analysis.ranks import Wilcoxon, against, wilcoxon_tests
-from codevecs.analysis.results import BASELINE, Results
+from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Table
+from codevecs.papers.ding2022 import findings_tuned as tuned
 from codevecs.papers.ding2022.evidence import ALL_DATASETS, dataset_blocks
-from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE, TFIDF, TRIVIAL
-from codevecs.results.manifest import ORIGINAL
+from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE, TRIVIAL
+from codevecs.papers.ding2022.support import Support, verdict_of_sides
+from codevecs.results.manifest import BASELINE, ORIGINAL, TFIDF, TUNED
 
 # A difference of fewer points than this, either way, is negligible.
 SMALL = 1.0
-
-
-class Support(NamedTuple):
-    """What this run says about a finding."""
-
-    sentences: list[str]
-    verdict: str
-
-
-def _verdict(sides: Iterable[int]) -> str:
-    """A finding has a side for each of its parts: 1 if that is shown, -1 if the opposite is, and otherwise 0."""
-    found = set(sides)
-    if not found:
-        return NOT_RUN
-    if -1 in found:
-        return "mixed" if 1 in found else "contradicted"
-    return "inconclusive" if 0 in found else "holds"
 
 
 def _sentences(tests: Mapping[str, Wilcoxon]) -> list[str]:
@@ -47,7 +31,7 @@ def _sentences(tests: Mapping[str, Wilcoxon]) -> list[str]:
 def _support_of(leads: Mapping[str, pd.Series]) -> Support:
     """Test a family of differences across datasets, all of which the finding expects to be positive."""
     tests = wilcoxon_tests(leads)
-    return Support(_sentences(tests), _verdict(test.side for test in tests.values()))
+    return Support(_sentences(tests), verdict_of_sides(test.side for test in tests.values()))
 
 
 def _unless_random_vectors_share_it(support: Support, excesses: Mapping[str, pd.Series]) -> Support:
@@ -84,7 +68,7 @@ def _embeddings_help(results: Results) -> Support:
         if label != ALL_DATASETS:
             # The claim is that some embedding helps, so it is the best of them that counts.
             sides.append(max(test.side for test in tests.values()))
-    return Support(sentences + _count_intervals(pretrained_gains(results), "cells"), _verdict(sides))
+    return Support(sentences + _count_intervals(pretrained_gains(results), "cells"), verdict_of_sides(sides))
 
 
 def _winners_and_losers(results: Results, tests: Mapping[str, Wilcoxon]) -> str:
@@ -205,6 +189,7 @@ class Finding:
     kang: str
     ding: str
     test: Callable[[Results], Support]
+    test_under_tuned: Callable[[Results], Support]
 
 
 FINDINGS = (
@@ -213,51 +198,62 @@ FINDINGS = (
         "They did not readily improve the models tried.",
         "On each of six tasks, some embedding scored above the model without one.",
         _embeddings_help,
+        tuned.embeddings_help,
     ),
     Finding(
         "Models with embeddings beat simple baselines",
         "Simple baselines were faster, and at times better.",
         "Embeddings came out ahead of TF-IDF on authorship, and some of TF-IDF and code metrics on defects.",
         _baselines_lose,
+        tuned.baselines_lose,
     ),
     Finding(
         "The gain can be negligible",
         "Neural models gained little or nothing.",
         "Agreed: on logging the best gain was half a point.",
         _gains_are_small,
+        tuned.gains_are_small,
     ),
     Finding(
         "Composition matters, and the mean is best",
         "How to combine token vectors is an open question.",
         "Four ways gave different scores on defects, and the mean the highest.",
         _mean_is_best,
+        tuned.mean_is_best,
     ),
     Finding(
         "Structural context makes better embeddings",
         "Token vectors may hold too little that carries over to other tasks.",
         "The two methods that use syntax trees led the non-contextual ones on most tasks.",
         _structure_helps,
+        tuned.structure_helps,
     ),
     Finding(
         "Textual context makes better embeddings",
         "",
         "Adding the text stage to the path stage raised the score on five of six tasks.",
         _text_helps,
+        tuned.text_helps,
     ),
     Finding(
         "Structure matters more than text",
         "",
         "The path stage alone was ahead of Word2vec on four of six tasks.",
         _structure_matters_more,
+        tuned.structure_matters_more,
     ),
 )
 
 
 def table5(results: Results) -> Table:
+    has_verdicts = (results.records_of_all_protocols["protocol"] == TUNED).any()
     rows = []
     for finding in FINDINGS:
-        support = finding.test(results)
-        rows.append([finding.claim, finding.kang, finding.ding, " ".join(support.sentences), support.verdict])
+        row = [finding.claim, finding.kang, finding.ding]
+        for test in (finding.test, finding.test_under_tuned) if has_verdicts else (finding.test,):
+            support = test(results)
+            row += [" ".join(support.sentences), support.verdict]
+        rows.append(row)
     notes = [
         "A finding holds if every one of its comparisons is significant in its favour. It is contradicted if some are "
         "significant against it and none for it, mixed if there are both, and otherwise inconclusive. Significant is a "
@@ -271,4 +267,7 @@ def table5(results: Results) -> Table:
         "Under the paper's protocol, columns differ in scale and coverage as well as in meaning.",
     ]
     header = ["Finding", "Kang et al. (2019)", "Ding et al. (2022)", "This run", "Verdict"]
+    if has_verdicts:
+        header += ["Under tuned", "Verdict under tuned"]
+        notes.append(tuned.NOTE)
     return Table("Table 5. The earlier findings, tested on this run", header, rows, notes)

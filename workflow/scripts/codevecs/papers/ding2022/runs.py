@@ -1,10 +1,9 @@
 """Which runs each table reads, so that asking for one table trains no more than it shows."""
 
 from codevecs.papers.paper import original_run
-from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
+from codevecs.results.manifest import ORIGINAL, TFIDF, Manifest, RunEntry
 
-# Table 5 sets the embeddings against these controls.
-TFIDF = "control_tfidf"
+# Table 5 sets the embeddings against TF-IDF and these controls.
 CODE_METRICS = "control_metrics"
 TRIVIAL = "control_trivial"
 DEFECTS = "defects"
@@ -33,6 +32,8 @@ def in_table3_or_4(manifest: Manifest, run: RunEntry) -> bool:
 
 def tests_a_finding(manifest: Manifest, run: RunEntry) -> bool:
     row = manifest.rows[run.row]
+    if row.gives_verdicts:
+        return not row.labels
     if row.variant:
         return original_run(manifest, run) and row.changes == ["composition"]
     if run.embedding in (TFIDF, CODE_METRICS):

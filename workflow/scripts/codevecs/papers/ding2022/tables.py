@@ -7,7 +7,7 @@ import pandas as pd
 from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, best_marks, with_best_in_bold
+from codevecs.analysis.table import NOT_RUN, SPREAD_NOTE, Entry, Number, Table, best_marks, with_best_in_bold
 from codevecs.results.manifest import Manifest
 
 
@@ -80,15 +80,18 @@ def table4(results: Results) -> Table:
 def _score_table(results: Results, title: str, columns: list[str], note: str) -> Table:
     """A row for each dataset, and the average of each task that has several."""
     matrix = results.matrix(columns)
+    spreads = results.matrix(columns, statistic="std")
     means = task_means(matrix, results.task_of)
     rows: list[list[Entry]] = []
     summary_rows = set()
     for task in results.task_of.unique():
         datasets = [row for row in results.rows if row.task == task]
         labels = [datasets[0].task_title, datasets[0].metric_title]
-        rows += [[*labels, row.title, *with_best_in_bold(matrix.loc[row.dataset])] for row in datasets]
+        for row in datasets:
+            rows.append([*labels, row.title, *with_best_in_bold(matrix.loc[row.dataset], spreads.loc[row.dataset])])
         if len(datasets) > 1 and task in means.index:
             summary_rows.add(len(rows))
             rows.append([*labels, "Avg.", *with_best_in_bold(means.loc[task])])
     header = ["Task", "Metric", "Dataset", *results.titles(columns)]
-    return Table(title, header, rows, [note], frozenset(summary_rows))
+    notes = [note, SPREAD_NOTE] if spreads.notna().any(axis=None) else [note]
+    return Table(title, header, rows, notes, frozenset(summary_rows))

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from codevecs.analysis.results import BASELINE
 from codevecs.embeddings.method import METHODS
 from codevecs.papers.migration.layout import Layout
 from codevecs.papers.migration.matching import merge_orders
 from codevecs.papers.migration.printed import PrintedTable
 from codevecs.papers.migration.runs import FoundRun
 from codevecs.papers.migration.settings import UNKNOWN, Agreed, agreed_settings
-from codevecs.results.manifest import ColumnEntry
+from codevecs.results.manifest import BASELINE, ColumnEntry
 
 _CONTEXTS = {"text": "text", "triples": "structure", None: ""}
 # The setting that each row of Table 2 shows.

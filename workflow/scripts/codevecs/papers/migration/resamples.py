@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from codevecs.analysis.intervals import INTERVALS, IntervalLine, intervals_of_row
-from codevecs.analysis.results import BASELINE, Results, read_csv
+from codevecs.analysis.results import Results, read_csv
 from codevecs.errors import InputError
+from codevecs.results.manifest import BASELINE
 
 # The default comes first, and then the other round numbers.
 _CANDIDATES = (2000, 500, 1000, 100, 200, 250, 300, 400, 600, 800, 1500, 2500, 3000, 4000, 5000, 10000)

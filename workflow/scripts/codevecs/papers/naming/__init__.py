@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from codevecs.papers.paper import Paper, Summary, every_run, no_run
+from codevecs.results.manifest import VERDICTS
 
 PUBLISHED = Path(__file__).with_name("published.csv")
 TEMPLATE = Path(__file__).with_name("section.html.j2")
@@ -25,6 +26,6 @@ PAPER = Paper(
         "figure1": Summary(f"{__name__}.figures:figure1"),
         "figure2": Summary(f"{__name__}.figures:figure2"),
     },
-    report=Summary(f"{__name__}.report:body", package_files=(TEMPLATE,)),
+    report=Summary(f"{__name__}.report:body", reads_files=(VERDICTS,), package_files=(TEMPLATE,)),
     is_section=True,
 )

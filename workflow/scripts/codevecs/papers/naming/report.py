@@ -4,14 +4,16 @@ import math
 
 from codevecs.analysis.page import Evidence, render_body
 from codevecs.analysis.results import Results
+from codevecs.analysis.verdict_tables import answer, stored_verdicts
 from codevecs.papers.naming import TEMPLATE, transfer
 
 
 def body(results: Results, evidence: Evidence) -> str:
-    return render_body(TEMPLATE, results.manifest, evidence, answer(results), prefix="naming-")
+    sentences = [*answer(results, stored_verdicts(results)), *papers_measures(results)]
+    return render_body(TEMPLATE, results.manifest, evidence, sentences, prefix="naming-")
 
 
-def answer(results: Results) -> list[str]:
+def papers_measures(results: Results) -> list[str]:
     measures = transfer.measures(results)
     random = transfer.baseline(results)
     compared = measures.dropna(subset="improvement")
@@ -23,8 +25,9 @@ def answer(results: Results) -> list[str]:
     median_speedup = f", with a median speed-up of {speedups.median():.2f}" if len(speedups) else ""
     random_overfit = transfer.embedding_means(measures).at[random, "overfit"]
     sentences = [
-        f"In {len(compared)} comparisons with random vectors, an embedding had the lower test loss in "
-        f"{(improvements > 1).sum()}; the mean ratio of the losses is {improvements.mean():.2f}.",
+        f"Under the paper's protocol, an embedding had a lower test loss than random vectors in "
+        f"{(improvements > 1).sum()} of {len(compared)} comparisons; "
+        f"the mean ratio of the losses is {improvements.mean():.2f}.",
         f"F1 changed by {gains.min():+.1f}% to {gains.max():+.1f}%, depending on the embedding.",
         f"The embedding reached the best loss of random vectors in {len(speedups)}{median_speedup}.",
         f"The over-fit factor is {random_overfit:.2f} for random vectors "

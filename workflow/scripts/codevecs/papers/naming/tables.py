@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from codevecs.analysis.bootstrap import interval
-from codevecs.analysis.gains import BOLD_NOTE, INTERVAL_NOTE, interval_entry
+from codevecs.analysis.gains import INTERVAL_NOTE, interval_entry
 from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.results import Results
@@ -128,7 +128,7 @@ def gains(results: Results) -> Table:
             intervals = {name: interval(scores[name] - scores[random]) for name in scores}
         rows.append([row.title, *(interval_entry(intervals.get(name)) for name in names)])
     header = ["Project", *results.titles(names)]
-    return Table("Gain in F1 over random vectors", header, rows, [BOLD_NOTE, INTERVAL_NOTE])
+    return Table("Gain in F1 over random vectors", header, rows, [INTERVAL_NOTE])
 
 
 def correlations(results: Results) -> Table:

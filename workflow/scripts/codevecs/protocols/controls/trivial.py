@@ -12,9 +12,11 @@ class Trivial(Control):
     tasks = ("comments", "authorship", "clones", "classification", "logging", "defects")
 
     def run(self, trial: Trial) -> Outcome:
-        if trial.metric.rewards_positives:
-            answer = 1
-        else:
-            training_labels = trial.data.examples["label"].iloc[trial.data.split("train")]
-            answer = training_labels.mode().iloc[0]
-        return Outcome(trial.predictions(trial.data.split("test"), prediction=answer))
+        return Outcome(trial.predictions(trial.data.split("test"), prediction=trivial_answer(trial)))
+
+
+def trivial_answer(trial: Trial) -> object:
+    if trial.metric.rewards_positives:
+        return 1
+    training_labels = trial.data.examples["label"].iloc[trial.data.split("train")]
+    return training_labels.mode().iloc[0]

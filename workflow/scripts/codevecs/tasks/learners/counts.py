@@ -18,7 +18,7 @@ def symbol_counts(data: Encoded) -> sparse.csr_matrix:
         statements_in_programs = _count_ids(arrays["programs"], len(arrays["nodes"]))
         symbols_in_statements = _count_ids(arrays["nodes"], len(data.vocabulary))
         return statements_in_programs @ symbols_in_statements
-    programs = arrays["source"] if "source" in arrays else arrays["tokens"]
+    programs = next(arrays[name] for name in ("source", "body", "tokens") if name in arrays)
     return _count_ids(programs, len(data.vocabulary))
 
 
@@ -30,9 +30,8 @@ def _count_ids(rows: Ragged, width: int) -> sparse.csr_matrix:
     return counts
 
 
-def tfidf(data: Encoded, **options: Any) -> sparse.csr_matrix:
-    """The TF-IDF weights: (programs, vocabulary). The options are those of scikit-learn's `TfidfTransformer`."""
-    counts = symbol_counts(data)
+def tfidf(data: Encoded, counts: sparse.csr_matrix, **options: Any) -> sparse.csr_matrix:
+    """The TF-IDF weights of each program's counts. The options are those of scikit-learn's `TfidfTransformer`."""
     # The document frequencies come from the training programs alone.
     training = np.unique(programs_of(data.examples, "train"))
     return TfidfTransformer(**options).fit(counts[training]).transform(counts)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -50,7 +50,10 @@ class Learner(ABC, Generic[Model]):
         validate = partial(self.validate, validation) if len(validation) > 0 else None
         history = loop.Trainer(self.model, self.objective(), plan, self.backend).fit(self.trial.seed, validate)
         predictions = self.predict(self.trial.data.split("test"))
-        return Outcome(predictions, {"history": history, **self.backend.facts()})
+        facts: dict[str, Any] = {"history": history, **self.backend.facts()}
+        if validate is not None:
+            facts["best_epoch"] = max(history, key=lambda record: record["validation"])["epoch"]
+        return Outcome(predictions, facts, self.predict)
 
 
 def join_words(ids: Tensor, words: np.ndarray) -> list[str]:

@@ -1,0 +1,186 @@
+"""Verdicts from end to end: a planted signal, noise, every task, and the workflow's target."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from scipy.stats import false_discovery_control
+
+from benchmarks.calibration import summary
+from codevecs import api
+from codevecs.analysis.results import Results, read_csv
+from codevecs.analysis.verdicts import verdicts
+from codevecs.planning.describe import describe
+from codevecs.planning.loading import load_study
+from codevecs.planning.plan import Plan
+from codevecs.results.workspace import Workspace
+from codevecs.vectors.store import write_vectors
+from studies import ANT, codevecs, planned, write_config
+
+HEADER = "protocol,dataset,labels,embedding,baseline,metric,score,baseline_score,gain,low,high,p,q,runs,verdict,flags"
+NAMES = np.array([f"v{number}" for number in range(400)])
+FEW_RUNS = {"linear_tables": 6, "seeds": [1, 2, 3]}
+
+
+def hidden_groups():
+    """Even names mark a defect, and odd ones a clean file. Only the vectors can say so of the test files' names.
+
+    Training has those names too, but all in the same two files, of which one is buggy and one is not.
+    """
+    rng = np.random.default_rng(0)
+    rows = [(NAMES[200:], label, "train") for label in (0, 1)]
+    for number in range(200):
+        label, is_test = number % 2, number >= 100
+        names = NAMES[200:] if is_test else NAMES[:200]
+        rows.append((rng.choice(names[1 - label :: 2], 4), label, "test" if is_test else "train"))
+    table = pd.DataFrame(rows, columns=["code", "label", "split"])
+    table["code"] = [f"class C {{ int {', '.join(names)}; }}" for names in table["code"]]
+    return {"reader": "examples", "task": "defects", "path": table}
+
+
+def test_a_signal_that_only_the_vectors_carry_helps_and_noise_does_not():
+    noise = np.random.default_rng(1).normal(size=(400, 8))
+    planted = noise.copy()
+    planted[::2, 0] += 3
+    lines = api.compare(hidden_groups(), dict(zip(NAMES, planted, strict=True)), "tuned", tuning=FEW_RUNS)
+    assert ",".join(lines.columns) == HEADER
+    assert list(lines["baseline"]) == ["none", "control_tfidf"]
+    assert list(lines["verdict"]) == ["helps", "helps"]
+    assert (lines[["labels", "runs", "metric"]] == [102, 3, "auc"]).all(axis=None)
+    assert (lines["score"] > 90).all()
+    assert lines["baseline_score"].between(35, 65).all()
+    assert lines["gain"].to_numpy() == pytest.approx(lines["score"] - lines["baseline_score"], abs=1e-3)
+
+    keyed = KeyedVectors(8)
+    keyed.add_vectors(list(NAMES), noise)
+    assert set(api.compare(hidden_groups(), keyed, "tuned", tuning=FEW_RUNS)["verdict"]) == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    ("vectors", "protocol", "message"),
+    [
+        ({"a": [1, 2], "b": [1]}, "tuned", "of one width"),
+        ({"a": [np.nan]}, "tuned", "finite"),
+        ({}, "tuned", "at least one"),
+        ([1, 2], "tuned", "a list is no table"),
+        ({"a": [1]}, "original", "only 'tuned' gives verdicts"),
+    ],
+)
+def test_what_compare_refuses(vectors, protocol, message):
+    with pytest.raises(api.InputError, match=message):
+        api.compare(hidden_groups(), vectors, protocol)
+
+
+def run_verdicts(folder, config):
+    """Make the runs of `tuned` in this process."""
+    plan = Plan(load_study(config), Workspace(folder))
+    manifest = describe(plan)
+    runs = [run for run in manifest.runs if manifest.rows[run.row].gives_verdicts]
+    for run in runs:
+        api._make(plan.results[run.path], "cpu")
+        plan.results[run.path].show()
+    return plan, verdicts(Results(plan.workspace.study(manifest.name), manifest, runs))
+
+
+def test_noise_seldom_wins_a_verdict(tmp_path, sources):
+    """The small form of `benchmarks/calibration.py`. The files differ in scale, width and coverage."""
+    dataset = {key: value.replace("own/", f"{sources}/") for key, value in ANT.items()}
+    config = {"study": "noise", "sources": {}, "corpus": {"projects": [f"{sources}/corpus/alpha"]}}
+    embeddings = {"word2vec": {"method": "word2vec", "dim": 8, "epochs": 1, "protocols": []}}
+    for seed in range(30):
+        settings = {"dim": [4, 8, 24][seed % 3], "scale": [0.02, 10][seed % 2], "seed": seed}
+        embeddings[f"noise{seed}"] = {"method": "noise", "like": "word2vec", **settings}
+    config |= {"embeddings": embeddings, "datasets": {"ant": dataset}, "controls": {"tfidf": []}}
+    _, lines = run_verdicts(
+        tmp_path, config | {"protocols": {"tuned": {"width": 8, "linear_tables": 12, "seeds": [1, 2, 3]}}}
+    )
+    counts = summary(lines).loc["one dataset"]
+    assert counts["intervals"] == 30
+    # With a true rate of 5%, more than 4 of 30 have a chance of under 2%.
+    assert counts["excluding_zero"] <= 4
+    assert lines["gain"].std() > 1
+
+
+@pytest.mark.parametrize("dataset", ["github", "gcj", "ojclone"])
+def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sources, dataset):
+    vectors = tmp_path / "vectors.bin"
+    write_vectors(vectors, ["int", "return", "the", "for"], np.random.default_rng(0).normal(size=(4, 8)))
+    tasks = {task: {"epochs": 1} for task in ("comments", "authorship", "clones")}
+    config = {
+        "sources": {"sample": {"path": str(sources)}},
+        "embeddings": {"own": {"method": "file", "path": str(vectors)}},
+        "only": [dataset],
+        "tasks": tasks,
+    }
+    skip = [name for name in load_study(config).columns if name != "own"]
+    tuned = {"skip": skip, "seeds": [1, 2], "rates": 2, "tables": 1, "width": 8, "epoch_factor": 1}
+    plan, lines = run_verdicts(tmp_path, config | {"protocols": {"tuned": tuned}})
+
+    cell = f"cells/{dataset}@tuned/own"
+    tried = [plan.results[f"{cell}/seed1-rate{number}"].record() for number in (1, 2)]
+    assert tried[1]["learning_rate"] == pytest.approx(3 * tried[0]["learning_rate"], rel=0.01)
+    best = max(tried, key=lambda record: record["validation"])
+    first, second = (plan.results[f"{cell}/seed{seed}"].record() for seed in (1, 2))
+    assert first["learning_rate"] == second["learning_rate"] == best["learning_rate"]
+    assert first["history"] == best["history"] != second["history"]
+    # After one epoch, both networks were still improving. Two seeds give no interval either.
+    assert set(lines["verdict"]) == {"undecided"}
+    assert lines["low"].isna().all()
+    against_none = lines[lines["baseline"] == "none"]["flags"].iloc[0]
+    assert "both sides failed to learn" in against_none
+    assert "own still improving in 2 of 2 runs" in against_none
+
+
+def test_only_the_target_runs_the_verdicts(tmp_path, sources):
+    config = {
+        "study": "own",
+        "sources": {"own": {"path": str(sources)}},
+        "corpus": {"projects": ["own/corpus/alpha"]},
+        "embeddings": {"word2vec": {"method": "word2vec"}},
+        "datasets": {"ant": ANT},
+    }
+    arguments = write_config(tmp_path, config)
+    _, by_default = planned(tmp_path, *arguments)
+    assert "ant/word2vec" in by_default
+    assert not any("@tuned" in cell for cell in by_default)
+    jobs, cells = planned(tmp_path, "verdicts", *arguments)
+    assert cells == {"ant@tuned/none", "ant@tuned/word2vec", "ant@tuned/control_tfidf"}
+    assert jobs["score_cell"] == 3
+
+
+def test_the_papers_tables_need_no_tuned_run(tmp_path):
+    _, cells = planned(tmp_path, *(f"results/sample/tables/table{number}.md" for number in (3, 4, 5)))
+    assert cells
+    assert not any("@tuned" in cell for cell in cells)
+
+
+def test_the_samples_verdicts(sample):
+    folder = sample / "results" / "sample"
+    assert (folder / "verdicts.csv").read_text().startswith(HEADER + "\n")
+    lines = read_csv(folder / "verdicts.csv")
+    own = lines[(lines["embedding"] == "word2vec") & (lines["baseline"] == "none")]
+    assert sorted(own[own["dataset"] == "oj"]["labels"])[0] == 40
+    own = own.drop_duplicates("dataset").set_index("dataset")
+    datasets = own.loc[["oj", "ant-1.5-1.6", "ant-1.6-1.7"]]
+    assert datasets["q"].to_numpy() == pytest.approx(false_discovery_control(datasets["p"]), abs=1e-4)
+    assert own.at["(defects)", "gain"] == pytest.approx(datasets["gain"].iloc[1:].mean(), abs=1e-3)
+    assert own.at["(all)", "gain"] == pytest.approx(own.loc[["(defects)", "(classification)"], "gain"].mean(), abs=1e-3)
+    assert own.at["(all)", "metric"] == "mixed"
+
+    scores = read_csv(folder / "scores.csv")
+    of_none = scores[(scores["dataset"] == "oj") & (scores["variant"] == "tuned") & (scores["embedding"] == "none")]
+    assert len(of_none.drop_duplicates(["table", "seed"])) == len(of_none) == 9
+    assert own.at["oj", "baseline_score"] == pytest.approx(of_none["score"].mean(), abs=1e-3)
+    for study in (folder, folder / "naming"):
+        assert "Overall, against random vectors" in (study / "report.html").read_text()
+    assert json.loads((folder / "naming/cells/north@tuned/java/seed1.json").read_text())["dim"] == 32
+
+
+def test_a_stored_folder_gives_the_same_verdicts(sample, tmp_path):
+    folder = sample / "results" / "sample"
+    done = codevecs(tmp_path, "report", str(folder), "--out", "out")
+    assert done.returncode == 0, done.stderr
+    for name in ("verdicts.csv", "tables/verdicts.md", "tables/table5.md", "naming/verdicts.csv"):
+        assert (tmp_path / "out" / name).read_text() == (folder / name).read_text()

@@ -1,0 +1,125 @@
+"""verdicts.csv: whether each embedding helps, against random tables and against TF-IDF."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.stats import false_discovery_control
+
+from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
+from codevecs.analysis.results import Results
+from codevecs.analysis.stored import metric_of
+from codevecs.results.manifest import BASELINE, TFIDF
+
+OVERALL = "(all)"
+HELPS, HURTS, NEGLIGIBLE, UNDECIDED = "helps", "hurts", "negligible", "undecided"
+
+
+class VerdictLine(NamedTuple):
+    """A line of verdicts.csv."""
+
+    protocol: str
+    dataset: str
+    labels: int
+    embedding: str
+    baseline: str
+    metric: str
+    score: float
+    baseline_score: float
+    gain: float
+    low: float
+    high: float
+    p: float
+    q: float
+    runs: int
+    verdict: str
+    flags: str
+
+
+def verdict_of(low: float, high: float, margin: float) -> str:
+    """The word follows from the interval alone. Without an interval, it is `undecided`."""
+    if low > 0:
+        return HELPS
+    if high < 0:
+        return HURTS
+    if -margin < low and high < margin:
+        return NEGLIGIBLE
+    return UNDECIDED
+
+
+def verdicts(results: Results) -> pd.DataFrame:
+    # A family is one embedding against one baseline, with one limit on the labels, over all datasets.
+    families: dict[tuple[int, str, str], list[ResampledRow]] = {}
+    for one in resampled_rows(results):
+        baselines = [name for name in (BASELINE, TFIDF) if name in one.runs]
+        for embedding in (name for name in one.runs if name not in baselines):
+            for baseline in baselines:
+                families.setdefault((one.row.labels, embedding, baseline), []).append(one)
+    lines = []
+    for labels, embedding, baseline in sorted(families, key=lambda family: family[0]):
+        rows = families[labels, embedding, baseline]
+        lines += _with_q([_line(OVERALL, rows, embedding, baseline)])
+        lines += _with_q([_line(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
+        lines += _with_q([_line(one.row.dataset, [one], embedding, baseline) for one in rows])
+    return pd.DataFrame(lines, columns=VerdictLine._fields)
+
+
+def _line(name: str, rows: list[ResampledRow], embedding: str, baseline: str) -> VerdictLine:
+    """One dataset's line, or that of several pooled."""
+    datasets_of_task = Counter(one.row.task for one in rows)
+    weights = [1 / datasets_of_task[one.row.task] for one in rows]
+    sides = (embedding, baseline)
+    scores = [np.average([one.runs[side]["score"].mean() for one in rows], weights=weights) for side in sides]
+    gain = pooled_gain(rows, [embedding], [baseline])
+    low, high = gain.interval()
+    verdict = verdict_of(low, high, margin=min(metric_of(one.row).margin for one in rows))
+
+    flags = []
+    if np.isnan(gain.variance):
+        flags.append("too few seeds, tables or test examples for an interval")
+    if np.average([all(map(one.has_failed, sides)) for one in rows], weights=weights) > 0.5:
+        verdict = UNDECIDED
+        flags.append("both sides failed to learn")
+    for side in sides:
+        flags += _counted_flags(rows, side)
+    record = rows[0].runs[embedding].iloc[0]
+    if record["own_dim"] < record["dim"]:
+        flags.append(f"{embedding} is filled up from width {record['own_dim']:.0f} to {record['dim']:.0f}")
+
+    metrics = {one.row.metric for one in rows}
+    return VerdictLine(
+        protocol=rows[0].row.protocol,
+        dataset=name,
+        labels=round(np.mean([one.runs[embedding]["labels"].iloc[0] for one in rows])),
+        embedding=embedding,
+        baseline=baseline,
+        metric=metrics.pop() if len(metrics) == 1 else "mixed",
+        score=scores[0],
+        baseline_score=scores[1],
+        gain=gain.estimate,
+        low=low,
+        high=high,
+        p=gain.p_value(),
+        q=np.nan,
+        runs=sum(len(one.runs[embedding]) for one in rows),
+        verdict=verdict,
+        flags="; ".join(flags),
+    )
+
+
+def _counted_flags(rows: list[ResampledRow], column: str) -> list[str]:
+    """Such as `glove still improving in 2 of 5 runs`."""
+    of_runs = [flags for one in rows for flags in one.flags_of(column)]
+    counts = Counter(flag for flags in of_runs for flag in flags)
+    return [f"{column} {flag} in {count} of {len(of_runs)} runs" for flag, count in counts.items()]
+
+
+def _with_q(lines: list[VerdictLine]) -> list[VerdictLine]:
+    """Add Benjamini and Hochberg's q, over those of these lines that have an interval."""
+    p_values = np.array([line.p for line in lines])
+    is_tested = ~np.isnan(p_values)
+    q_values = np.full(len(lines), np.nan)
+    if is_tested.any():
+        q_values[is_tested] = false_discovery_control(p_values[is_tested])
+    return [line._replace(q=q) for line, q in zip(lines, q_values, strict=True)]

@@ -1,0 +1,113 @@
+"""The findings of Ding et al. under `tuned`, where only meaning tells the columns apart."""
+
+from collections.abc import Sequence
+
+from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
+from codevecs.analysis.results import Results
+from codevecs.analysis.stored import metric_of
+from codevecs.analysis.table import NOT_RUN, signed
+from codevecs.analysis.uncertainty import Gain
+from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, verdict_of
+from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
+from codevecs.papers.ding2022.support import Support, verdict_of_sides
+from codevecs.results.manifest import BASELINE, TFIDF
+
+NOTE = (
+    "Under tuned, each comparison is a gain over all tasks, with its 95% interval. One that is negligible counts "
+    "against a finding that expects a gain. The first finding takes the best embedding, so its p is multiplied by "
+    "their number. The third holds if every embedding's gain is negligible on some neural task."
+)
+_NO_RUNS = Support([], NOT_RUN)
+_SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
+
+
+def _rows_with(results: Results, columns: Sequence[str]) -> list[ResampledRow]:
+    """The whole training sets on which all these columns ran."""
+    return [one for one in resampled_rows(results) if not one.row.labels and one.runs.keys() >= set(columns)]
+
+
+def _judged(results: Results, context: str | None = None) -> list[str]:
+    """The pre-trained columns that ran, less the ablations."""
+    ran = {name for one in resampled_rows(results) for name in one.runs}
+    return [
+        name
+        for name, column in results.manifest.columns.items()
+        if name in ran and column.pretrained and column.tables != [4] and context in (None, column.context)
+    ]
+
+
+def _word(gain: Gain, rows: Sequence[ResampledRow]) -> str:
+    return verdict_of(*gain.interval(), margin=min(metric_of(one.row).margin for one in rows))
+
+
+def _sentence(label: str, gain: Gain) -> str:
+    low, high = (signed(bound, missing="?").text for bound in gain.interval())
+    return f"{label}: {signed(gain.estimate).text} ({low}, {high})."
+
+
+def _expect_gains(results: Results, leads: dict[str, tuple[Sequence[str], Sequence[str]]]) -> Support:
+    """Each of `leads` is the columns that the finding expects to be ahead, and those that it sets them against."""
+    sentences, sides = [], []
+    for label, (columns, baselines) in leads.items():
+        rows = _rows_with(results, [*columns, *baselines])
+        if columns and baselines and rows:
+            gain = pooled_gain(rows, columns, baselines)
+            sentences.append(_sentence(label, gain))
+            sides.append(_SIDES.get(_word(gain, rows), 0))
+    return Support(sentences, verdict_of_sides(sides))
+
+
+def embeddings_help(results: Results) -> Support:
+    rows = {name: own for name in _judged(results) if (own := _rows_with(results, [name]))}
+    if not rows:
+        return _NO_RUNS
+    gains = {name: pooled_gain(own, [name], [BASELINE]) for name, own in rows.items()}
+    best = max(gains, key=lambda name: gains[name].estimate)
+    sentences = [_sentence(f"The best is {results.title(best)}", gains[best])]
+    if any(gain.estimate > 0 and gain.p_value() * len(gains) < 0.05 for gain in gains.values()):
+        return Support(sentences, "holds")
+    words = {_word(gain, rows[name]) for name, gain in gains.items()}
+    return Support(sentences, "contradicted" if words <= {HURTS, NEGLIGIBLE} else "inconclusive")
+
+
+def baselines_lose(results: Results) -> Support:
+    judged = _judged(results)
+    return _expect_gains(results, {"Against TF-IDF": (judged, [TFIDF]), "Against random vectors": (judged, [BASELINE])})
+
+
+def gains_are_small(results: Results) -> Support:
+    judged = _judged(results)
+    tasks = [rows for task, rows in by_task(_rows_with(results, judged)).items() if task != DEFECTS]
+    if not judged or not tasks:
+        return _NO_RUNS
+    small, large = [], []
+    for rows in tasks:
+        gains = [pooled_gain(rows, [name], [BASELINE]) for name in judged]
+        margin = metric_of(rows[0].row).margin
+        has_learned = not any(one.has_failed(BASELINE) for one in rows)
+        small.append(has_learned and all(-margin < low and high < margin for low, high in map(Gain.interval, gains)))
+        large.append(any(low > margin for low, _ in map(Gain.interval, gains)))
+    sentences = [f"Every gain is within the margin on {sum(small)} of {len(tasks)} neural tasks."]
+    if any(small):
+        return Support(sentences, "holds")
+    return Support(sentences, "contradicted" if all(large) else "inconclusive")
+
+
+def mean_is_best(results: Results) -> Support:
+    return Support(["It runs one composition only."], NOT_RUN)
+
+
+def structure_helps(results: Results) -> Support:
+    leads: dict[str, tuple[Sequence[str], Sequence[str]]] = {
+        "Structural against text-only embeddings": (_judged(results, "structure"), _judged(results, "text")),
+        "StrucTexVec against its text stage alone": ([STRUCTEXVEC], [TEXT_STAGE]),
+    }
+    return _expect_gains(results, leads)
+
+
+def text_helps(results: Results) -> Support:
+    return _expect_gains(results, {"StrucTexVec against its path stage alone": ([STRUCTEXVEC], [PATH_STAGE])})
+
+
+def structure_matters_more(results: Results) -> Support:
+    return _expect_gains(results, {"The path stage alone against the text stage alone": ([PATH_STAGE], [TEXT_STAGE])})

@@ -1,0 +1,21 @@
+"""What a study says about one of the paper's findings."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from codevecs.analysis.table import NOT_RUN
+
+
+class Support(NamedTuple):
+    sentences: list[str]
+    verdict: str
+
+
+def verdict_of_sides(sides: Iterable[int]) -> str:
+    """A finding has a side for each of its parts: 1 if that is shown, -1 if the opposite is, and otherwise 0."""
+    found = set(sides)
+    if not found:
+        return NOT_RUN
+    if -1 in found:
+        return "mixed" if 1 in found else "contradicted"
+    return "inconclusive" if 0 in found else "holds"
