@@ -72,7 +72,7 @@ def gain_of(scores: Scores, tables_drawn: float) -> Gain:
     # It is the spread that the runs' changes from one resample to the next have on their own.
     in_resamples = _variance_of_mean(_changes(differences))
     in_resamples += tables_drawn * _variance_between_tables(_changes(scores.random))
-    counted_twice = _across_schemes(in_resamples.mean(axis=1))
+    counted_twice = min(_across_schemes(in_resamples.mean(axis=1)), from_examples)
 
     variance = from_examples + max(from_seeds + from_table - counted_twice, 0)
     variance_error = from_seeds**2 / (seeds - 1) + from_table**2 / (tables - 1)
