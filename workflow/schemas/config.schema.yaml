@@ -100,9 +100,14 @@ $defs:
       compare:
         anyOf:
         - type: boolean
+        - const: tuned
+          type: string
         - type: 'null'
         default: null
-        description: Build a table of it against the built-in columns. The default is true for the method `file`.
+        description: 'Build a table of its scores beside the built-in columns'' or, with `tuned`, of its verdicts. The default
+          is true
+
+          for the method `file`.'
         title: Compare
       tasks:
         anyOf:
@@ -114,6 +119,16 @@ $defs:
         default: null
         description: The tasks on which it runs. The default is all.
         title: Tasks
+      protocols:
+        anyOf:
+        - items:
+            type: string
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The protocols under which it runs, such as `original` and `tuned`. The default is all.
+        title: Protocols
       corpus:
         anyOf:
         - type: string
@@ -226,6 +241,14 @@ $defs:
         description: Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding.
         title: Notes
         type: object
+      protocols:
+        default: {}
+        description: The settings of `tuned`, and any more protocols to run. In `scores.csv`, an entry's name is the `variant`.
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+            $ref: '#/$defs/ProtocolEntry'
+        title: Protocols
+        type: object
       corpora:
         default: {}
         description: Corpora that a column may name as its `corpus`.
@@ -262,6 +285,37 @@ $defs:
         default: null
         description: A built-in protocol, an entry point or `module:Class`. The default is the entry's name.
         title: Protocol
+      seeds:
+        anyOf:
+        - items:
+            minimum: 0
+            type: integer
+          minItems: 1
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The default is the study's, or 1 to 5 for `tuned`.
+        title: Seeds
+      only:
+        anyOf:
+        - items:
+            type: string
+          minItems: 1
+          type: array
+          uniqueItems: true
+        - type: 'null'
+        default: null
+        description: The datasets on which it runs. The default is all.
+        title: Only
+      skip:
+        default: []
+        description: The embeddings that it leaves out.
+        items:
+          type: string
+        title: Skip
+        type: array
+        uniqueItems: true
     title: ProtocolEntry
     type: object
   Resources:
@@ -473,6 +527,14 @@ properties:
     description: Sentences printed under each table, keyed by `study`, `corpus`, or a task, dataset or embedding.
     title: Notes
     type: object
+  protocols:
+    default: {}
+    description: The settings of `tuned`, and any more protocols to run. In `scores.csv`, an entry's name is the `variant`.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/ProtocolEntry'
+    title: Protocols
+    type: object
   corpora:
     default: {}
     description: Corpora that a column may name as its `corpus`.
@@ -517,14 +579,11 @@ properties:
     description: The settings of each task, by its name.
     title: Tasks
     type: object
-  protocols:
-    default: {}
-    description: Protocols to run besides `original`. Their runs are in `scores.csv`, with the entry's name as `variant`.
-    patternProperties:
-      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
-        $ref: '#/$defs/ProtocolEntry'
-    title: Protocols
-    type: object
+  verdicts:
+    default: false
+    description: Build the verdicts by default. Otherwise they wait for the target `verdicts`.
+    title: Verdicts
+    type: boolean
   variants:
     default: {}
     description: Extra rows with other settings.

@@ -13,6 +13,8 @@ kinds:
     $ref: '#/$defs/File'
   glove:
     $ref: '#/$defs/Glove'
+  noise:
+    $ref: '#/$defs/Noise'
   path_skipgram:
     $ref: '#/$defs/PathSkipGram'
   random:
@@ -421,6 +423,38 @@ $defs:
         type: number
     title: Glove
     type: object
+  Noise:
+    additionalProperties: false
+    description: Gaussian noise under another embedding's keys. It has that one's coverage, and no meaning.
+    properties:
+      like:
+        description: The embedding whose keys it has.
+        title: Like
+        type: string
+      dim:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: The width. The default is that embedding's.
+        title: Dim
+      scale:
+        default: 1
+        description: The standard deviation.
+        exclusiveMinimum: 0
+        title: Scale
+        type: number
+      seed:
+        default: 1
+        description: The seed of the draw.
+        minimum: 0
+        title: Seed
+        type: integer
+    required:
+    - like
+    title: Noise
+    type: object
   PathSkipGram:
     additionalProperties: false
     description: 'StrucTexVec''s first stage: a token and a path through the syntax tree predict the token at its other end.'
@@ -483,7 +517,7 @@ $defs:
     type: object
   Shuffled:
     additionalProperties: false
-    description: Another embedding's rows, dealt out to its tokens at random. It keeps their scale and not their meaning.
+    description: Another embedding's rows, shuffled among tokens of like norm. Each token keeps its scale and not its meaning.
     properties:
       of:
         description: The embedding whose rows are shuffled.

@@ -3,10 +3,65 @@ $schema: https://json-schema.org/draft/2020-12/schema
 kinds:
   original:
     $ref: '#/$defs/Original'
+  tuned:
+    $ref: '#/$defs/Tuned'
 $defs:
   Original:
     additionalProperties: false
     description: The task's model starts from the embedding's rows as they are, and trains once with the task's settings.
     properties: {}
     title: Original
+    type: object
+  Tuned:
+    additionalProperties: false
+    description: The paper's models, with every embedding at one width and scale, and with the same tuning on validation data.
+    properties:
+      width:
+        default: 128
+        description: A wider embedding is reduced to this by PCA, and a narrower one is filled up with random numbers.
+        minimum: 1
+        title: Width
+        type: integer
+      epoch_factor:
+        default: 2
+        description: A network trains for at most this many times its task's `epochs`.
+        minimum: 1
+        title: Epoch Factor
+        type: integer
+      patience:
+        default: 3
+        description: A network stops after this many epochs without a better validation score.
+        minimum: 1
+        title: Patience
+        type: integer
+      rates:
+        default: 3
+        description: How many learning rates a network tries on the first seed. Each is three times the one before.
+        minimum: 1
+        title: Rates
+        type: integer
+      tables:
+        default: 3
+        description: The number of random tables in `none`, for a network.
+        minimum: 1
+        title: Tables
+        type: integer
+      linear_tables:
+        default: 20
+        description: The same for a linear model.
+        minimum: 1
+        title: Linear Tables
+        type: integer
+      labels:
+        default:
+        - 100
+        - 1000
+        description: Classification and logging also run with each of these numbers of training examples.
+        items:
+          minimum: 1
+          type: integer
+        title: Labels
+        type: array
+        uniqueItems: true
+    title: Tuned
     type: object

@@ -60,6 +60,11 @@ $defs:
         default: null
         description: A zip of text in which `FUNCTION_ID` lines separate functions. It supplies those that `functions` lacks.
         title: More Functions
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
     required:
     - pairs
     - functions

@@ -431,6 +431,19 @@ $defs:
         minimum: 0
         title: Random Range
         type: number
+      class_weights:
+        default: balanced
+        description: '`balanced` gives both classes the same total weight in the loss.'
+        enum:
+        - balanced
+        - none
+        title: Class Weights
+        type: string
+      scale:
+        default: false
+        description: Whether each feature is standardised on the training set.
+        title: Scale
+        type: boolean
       composition:
         default: mean
         description: 'How a file''s token vectors become one vector: their mean or their sum, plain or weighted by TF-IDF.'
@@ -441,19 +454,6 @@ $defs:
         - tfidf_sum
         title: Composition
         type: string
-      class_weights:
-        default: balanced
-        description: '`balanced` gives the buggy and the clean files the same total weight in the loss.'
-        enum:
-        - balanced
-        - none
-        title: Class Weights
-        type: string
-      scale:
-        default: false
-        description: Whether each feature is standardised on the training release.
-        title: Scale
-        type: boolean
     title: Defects
     type: object
   Logging:

@@ -3,6 +3,7 @@
 import shutil
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +112,13 @@ class TableRun(EmbeddingRun):
     corpora: list[Input]
 
     def table(self) -> TokenTable:
-        return open_embedding(self.vectors.path, self.subwords.path)
+        return _open(self.vectors.path, self.subwords.path, self.vectors.sha256())
 
     def outcome(self, trial: Trial) -> Outcome:
         return super().outcome(replace(trial, corpora=[corpus.path for corpus in self.corpora]))
+
+
+@lru_cache(maxsize=1)
+def _open(vectors: Path, subwords: Path, content_hash: str) -> TokenTable:
+    """The short runs of a cell share a process, and opening a large table takes as long as one of them."""
+    return open_embedding(vectors, subwords)

@@ -8,7 +8,7 @@ import json
 import re
 import shutil
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -84,8 +84,9 @@ class TokenizerTable(TokenTable):
         self._tokenizer.no_truncation()
         added_tokens = self._tokenizer.get_added_tokens_decoder()
         self._special_ids = {token_id for token_id, added in added_tokens.items() if added.special}
+        self._encode = cache(self._encode_once)
 
-    def _encode(self, text: str) -> list[int]:
+    def _encode_once(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def _stands_for_text(self, token_id: int) -> bool:

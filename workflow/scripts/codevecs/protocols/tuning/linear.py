@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from codevecs.errors import InputError
 from codevecs.protocols.tuning.examples import folds_of
@@ -27,7 +28,13 @@ _WHITENING_FLOOR = 0.01
 
 class _Split(NamedTuple):
     training: np.ndarray
-    validation: np.ndarray
+    held_out: np.ndarray
+    # The rows of the held-out examples' predictions, before any is made.
+    examples: pd.DataFrame
+
+
+def _split(trial: Trial, training: np.ndarray, held_out: np.ndarray) -> _Split:
+    return _Split(training, held_out, trial.predictions(held_out))
 
 
 def standardised_and_whitened(features: np.ndarray, training: np.ndarray) -> dict[str, Features]:
@@ -47,25 +54,28 @@ def tune_linear_model(trial: Trial, forms: Mapping[str, Features], balanced: boo
     labels = trial.data.examples["label"].to_numpy()
     new_model, inverse_penalties = _model_for(trial, balanced)
 
-    def predictions(features: Features, inverse_penalty: float, training: np.ndarray, test: np.ndarray) -> pd.DataFrame:
-        model = new_model(inverse_penalty).fit(features[training], labels[training])
+    def predict(features: Features, inverse_penalty: float, split: _Split) -> pd.DataFrame:
+        model = new_model(inverse_penalty).fit(features[split.training], labels[split.training])
         if isinstance(model, LogisticRegression):
-            probability = model.predict_proba(features[test])[:, 1]
-            return trial.predictions(test, prediction=(probability > 0.5).astype(int), probability=probability)
-        return trial.predictions(test, prediction=model.predict(features[test]))
+            probability = model.predict_proba(features[split.held_out])[:, 1]
+            return split.examples.assign(prediction=(probability > 0.5).astype(int), probability=probability)
+        return split.examples.assign(prediction=model.predict(features[split.held_out]))
 
     def validation_score(form: str, inverse_penalty: float) -> float:
-        return float(np.mean([trial.metric.score(predictions(forms[form], inverse_penalty, *one)) for one in splits]))
+        return float(np.mean([trial.metric.score(predict(forms[form], inverse_penalty, split)) for split in splits]))
 
-    # The checks of the arguments take as long as fitting a model this small does.
-    with sklearn.config_context(skip_parameter_validation=True, assume_finite=True), warnings.catch_warnings():
+    # For models this small, checking the arguments or waking more threads takes as long as the fit does.
+    unchecked = sklearn.config_context(skip_parameter_validation=True, assume_finite=True)
+    with unchecked, threadpool_limits(trial.machine.threads), warnings.catch_warnings():
         # A weak penalty may not converge, and then loses on validation data. Few labels may be nearly all distinct.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
         scores = {(form, value): validation_score(form, value) for form in forms for value in inverse_penalties}
         form, inverse_penalty = best = max(scores, key=scores.__getitem__)
-        tested = predictions(forms[form], inverse_penalty, trial.data.split("train"), trial.data.split("test"))
-    flags = [TRIVIAL] if is_trivial(trial, scores[best], [split.validation for split in splits]) else []
+        tested = predict(
+            forms[form], inverse_penalty, _split(trial, trial.data.split("train"), trial.data.split("test"))
+        )
+    flags = [TRIVIAL] if is_trivial(trial, scores[best], [split.held_out for split in splits]) else []
     return Outcome(tested, {"features": form, "C": inverse_penalty, "validation": scores[best], "flags": flags})
 
 
@@ -84,10 +94,10 @@ def _splits(trial: Trial) -> list[_Split]:
     training = trial.data.split("train")
     validation = trial.data.split("validation")
     if len(validation) > 0:
-        return [_Split(training, validation)]
+        return [_split(trial, training, validation)]
     examples = trial.data.examples
     folds = folds_of(examples.iloc[training], _FOLDS, trial.seed)
-    splits = [_Split(training[folds != fold], training[folds == fold]) for fold in np.unique(folds)]
+    splits = [_split(trial, training[folds != fold], training[folds == fold]) for fold in np.unique(folds)]
     usable = [split for split in splits if examples["label"].iloc[split.training].nunique() > 1]
     if not usable:
         raise InputError(f"{len(training)} training examples are too few to choose a model's settings on.")
