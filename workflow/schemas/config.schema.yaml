@@ -625,6 +625,17 @@ properties:
     pattern: ^(auto|cpu|cuda(:[0-9]+)?)$
     title: Device
     type: string
+  precision:
+    default: auto
+    description: 'The number format of the networks'' matrix products. `auto` is bfloat16 if the device of the first job that
+
+      trains has it, and float32 if not. All later jobs in that `results/` folder then use the same.'
+    enum:
+    - auto
+    - bfloat16
+    - float32
+    title: Precision
+    type: string
   threads:
     $ref: '#/$defs/Threads'
     default:

@@ -74,13 +74,14 @@ $defs:
         type: integer
       patience:
         default: 5
-        description: Epochs without a better validation loss that end training.
+        description: Training ends after this many epochs of averaged SGD without a better validation loss.
         minimum: 1
         title: Patience
         type: integer
       average_after:
         default: 5
-        description: Averaged SGD starts once the validation loss is worse than one that is more than this many epochs old.
+        description: Averaged SGD starts once the validation loss is no better than one that is more than this many epochs
+          old.
         minimum: 1
         title: Average After
         type: integer

@@ -77,7 +77,7 @@ $defs:
         type: number
       weight_decay:
         default: 0.0001
-        description: The L2 penalty on the weights.
+        description: The L2 penalty on all weights but the token vectors.
         minimum: 0
         title: Weight Decay
         type: number
