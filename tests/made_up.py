@@ -81,6 +81,11 @@ def results_of(matrix, variants=None, intervals=None):
     return _results("ding2022", columns, rows, runs, {"intervals.csv": intervals} if intervals else {})
 
 
+def results_with(runs):
+    """The first paper, with the column `none` on the dataset `oj`."""
+    return _results("ding2022", {"none": column("None", "random")}, [row("oj", "classification")], runs, {})
+
+
 def naming_results_of(runs):
     """The second paper, on the projects `north` and `south`."""
     columns = {"random": column("Random", "random"), "c": column("C"), "java": column("Java"), "go": column("Go")}

@@ -79,7 +79,7 @@ def test_a_study_can_extend_another(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "here" / "codexglue").mkdir(parents=True)
     study = load_study({"extends": "quick", "study": "mine", "sources": {"poj104": {"path": "here"}}, "seeds": [1, 2]})
-    assert (study.name, study.rows) == ("mine", load_study(QUICK).rows)
+    assert (study.name, study.rows) == ("mine", load_study(QUICK | {"seeds": [1, 2]}).rows)
     assert study.config.sources["poj104"].model_dump(exclude_unset=True) == {"path": "here"}
 
 

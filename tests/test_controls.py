@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from codevecs.datasets.dataset import Dataset
-from codevecs.datasets.pairs import pair_dataset
+from codevecs.datasets.pairs import pair_dataset, split_pairs
 from codevecs.datasets.view import encode
 from codevecs.datasets.views.bag import Bag
 from codevecs.datasets.views.statements import Statements
@@ -26,7 +26,7 @@ def ids_score(split_by):
         "id1 != id2"
     )
     code = {key: f"void f{key}() {{}}" for key in range(100)}
-    dataset = pair_dataset(pairs, code, JAVA_MEMBER, split_by, seed=1, facts={})
+    dataset = split_pairs(pair_dataset(pairs, code, JAVA_MEMBER, facts={}), split_by, seed=1)
     data, _ = encode(dataset, Statements())
     trial = Trial(data, np.empty(0), F1(), seed=1)
     return trial.metric.score(Ids().run(trial).predictions)

@@ -13,12 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from codevecs.analysis.formats import to_csv, to_latex, to_markdown
+from codevecs.analysis.formats import FORMATS, to_csv, to_latex, to_markdown
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.table import Number, Table, best_marks, number, text
 from codevecs.papers.ding2022.published import published, published_scores
 from codevecs.papers.ding2022.tables import table3, table4
-from made_up import results_of
+from made_up import MadeUpRun, results_of, results_with
 
 PAPER = published_scores()
 AWKWARD = ["<b>bold</b>", "a|b", "_x_ y_z", "=SUM(A1)", "50% & $5 #1", "[x](y) *z*", "back\\slash ^~{", "None", "-1"]
@@ -114,3 +114,10 @@ def test_latex_compiles(tmp_path):
         ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL
     )
     assert done.returncode == 0, done.stdout.decode()[-2000:]
+
+
+def test_a_score_has_its_spread_over_the_seeds_except_in_csv():
+    runs = [MadeUpRun("oj", "none", score, seed) for seed, score in enumerate([80, 82, 84])]
+    table = table3(results_with(runs))
+    assert "**82.0 ± 2.0**" in FORMATS[".md"](table)
+    assert ",82.0," in FORMATS[".csv"](table)

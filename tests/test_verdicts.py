@@ -12,6 +12,7 @@ from benchmarks.calibration import summary
 from codevecs import api
 from codevecs.analysis.results import Results, read_csv
 from codevecs.analysis.verdicts import verdicts
+from codevecs.papers.ding2022.findings import table5
 from codevecs.planning.describe import describe
 from codevecs.planning.loading import load_study
 from codevecs.planning.plan import Plan
@@ -81,7 +82,35 @@ def run_verdicts(folder, config):
     for run in runs:
         api._make(plan.results[run.path], "cpu")
         plan.results[run.path].show()
-    return plan, verdicts(Results(plan.workspace.study(manifest.name), manifest, runs))
+    return plan, Results(plan.workspace.study(manifest.name), manifest, runs)
+
+
+def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
+    """StrucTexVec carries the signal, and its two stages are noise."""
+    dataset = hidden_groups()
+    dataset["path"].to_csv(tmp_path / "examples.csv", index=False)
+    rng = np.random.default_rng(1)
+    embeddings = {}
+    for name, signal, tables in [
+        ("structexvec", 3, [3, 4]),
+        ("structexvec_notext", 0, [4]),
+        ("structexvec_nostruct", 0, [4]),
+    ]:
+        rows = rng.normal(size=(400, 8))
+        rows[::2, 0] += signal
+        write_vectors(tmp_path / f"{name}.bin", list(NAMES), rows)
+        embeddings[name] = {"method": "file", "path": str(tmp_path / f"{name}.bin"), "tables": tables}
+    config = {
+        "study": "planted",
+        "sources": {"unused": {"generated": 0}},
+        "corpus": {"projects": ["unused"]},
+        "embeddings": embeddings,
+        "datasets": {"own": dataset | {"path": str(tmp_path / "examples.csv")}},
+        "protocols": {"tuned": FEW_RUNS | {"width": 8}},
+    }
+    table = table5(run_verdicts(tmp_path, config)[1])
+    assert table.header[-1] == "Verdict under tuned"
+    assert [row[-1] for row in table.rows] == ["holds", "holds", "not run", "not run", "holds", "holds", "inconclusive"]
 
 
 def test_noise_seldom_wins_a_verdict(tmp_path, sources):
@@ -93,9 +122,10 @@ def test_noise_seldom_wins_a_verdict(tmp_path, sources):
         settings = {"dim": [4, 8, 24][seed % 3], "scale": [0.02, 10][seed % 2], "seed": seed}
         embeddings[f"noise{seed}"] = {"method": "noise", "like": "word2vec", **settings}
     config |= {"embeddings": embeddings, "datasets": {"ant": dataset}, "controls": {"tfidf": []}}
-    _, lines = run_verdicts(
+    _, results = run_verdicts(
         tmp_path, config | {"protocols": {"tuned": {"width": 8, "linear_tables": 12, "seeds": [1, 2, 3]}}}
     )
+    lines = verdicts(results)
     counts = summary(lines).loc["one dataset"]
     assert counts["intervals"] == 30
     # With a true rate of 5%, more than 4 of 30 have a chance of under 2%.
@@ -116,7 +146,7 @@ def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sour
     }
     skip = [name for name in load_study(config).columns if name != "own"]
     tuned = {"skip": skip, "seeds": [1, 2], "rates": 2, "tables": 1, "width": 8, "epoch_factor": 1}
-    plan, lines = run_verdicts(tmp_path, config | {"protocols": {"tuned": tuned}})
+    plan, results = run_verdicts(tmp_path, config | {"protocols": {"tuned": tuned}})
 
     cell = f"cells/{dataset}@tuned/own"
     tried = [plan.results[f"{cell}/seed1-rate{number}"].record() for number in (1, 2)]
@@ -125,6 +155,7 @@ def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sour
     first, second = (plan.results[f"{cell}/seed{seed}"].record() for seed in (1, 2))
     assert first["learning_rate"] == second["learning_rate"] == best["learning_rate"]
     assert first["history"] == best["history"] != second["history"]
+    lines = verdicts(results)
     # After one epoch, both networks were still improving. Two seeds give no interval either.
     assert set(lines["verdict"]) == {"undecided"}
     assert lines["low"].isna().all()

@@ -87,7 +87,7 @@ def report(
 
 @app.command()
 def extract(
-    source: Annotated[Path, typer.Argument(exists=True, help="One project: a folder, a .java file, or a zip or tar.")],
+    source: Annotated[Path, typer.Argument(exists=True, help="One project: a folder, a .java file or an archive.")],
     out: Annotated[Path, typer.Option(file_okay=False, help="Gets tokens.txt, triples/, methods/ and problems.csv.")],
     jobs: Annotated[int, typer.Option(min=1, help="Processes.")] = os.cpu_count() or 1,
     max_contexts: Annotated[

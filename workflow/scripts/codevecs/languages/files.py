@@ -101,7 +101,7 @@ def _contents(source: Path, suffixes: Suffixes) -> Iterator[tuple[str, bytes]]:
             for member in members(source, lambda name: _is_wanted(name, suffixes)):
                 yield member.name, _read_start(member.content)
     except NotAnArchive:
-        raise InputError(f"{source} is not a folder, a {suffixes[0]} file, or a whole zip or tar archive.") from None
+        raise InputError(f"{source} is not a folder, a {suffixes[0]} file, or a whole zip, tar or 7z.") from None
     except (OSError, *ARCHIVE_ERRORS) as error:
         raise InputError(f"{source} cannot be read: {reason_of(error)}") from error
 
