@@ -35,10 +35,11 @@ verdicts: true
 protocols:
   tuned:
     only: [oj, ant-1.5-1.6, ant-1.6-1.7]
-    skip: [glove, fasttext, structexvec, codebert, cubert, structexvec_notext, structexvec_nostruct]
+    skip: [glove, fasttext, structexvec, codebert, cubert, structexvec_notext, structexvec_nostruct, shuffled]
     seeds: [1, 2, 3]
     width: 32
     rates: 1
+    patience: 2
     linear_tables: 5
     labels: [40]
 
@@ -175,7 +176,8 @@ datasets:
 naming:
   seeds: [1, 2]
   protocols:
-    tuned: {only: [north], skip: [c, python, english], seeds: [1, 2, 3], width: 32, rates: 1, epoch_factor: 1}
+    tuned: {only: [north], skip: [c, python, english], seeds: [1, 2, 3], width: 32, rates: 1, patience: 1,
+      epoch_factor: 1}
   corpora:
     c: {language: c, projects: [sample/naming/c]}
     java: {language: java, projects: [sample/corpus/alpha]}

@@ -162,7 +162,7 @@ def test_flags():
         return Tuned(width=8, **tuning).run(CNN, RandomTable(0, 1), trial_of(data, Auc(), learning_rate=rate))
 
     assert run(two_classes(), 0.05, epoch_factor=10).facts["flags"] == []
-    assert "still improving" in run(two_classes(), 0.01, epoch_factor=1).facts["flags"]
+    assert "still improving" in run(two_classes(900), 0.001, epoch_factor=1).facts["flags"]
     same_programs = encoded(
         [["t0", "t1"]] * 50, np.arange(50) % 2, np.resize(["train"] * 3 + ["validation", "test"], 50)
     )
@@ -170,6 +170,16 @@ def test_flags():
     diverged = run(two_classes(), 1e30)
     assert diverged.facts["flags"] == ["diverged"]
     assert Auc().score(diverged.predictions) == 50
+
+
+def test_a_small_training_set_has_more_epochs_to_get_going():
+    """At this rate the validation score never changes, so a run ends as soon as its patience does."""
+
+    def epochs(examples):
+        trial = trial_of(two_classes(examples), Auc(), learning_rate=1e-30)
+        return len(Tuned(width=8, patience=1).run(CNN, RandomTable(0, 1), trial).facts["history"])
+
+    assert (epochs(900), epochs(210)) == (2, 5)
 
 
 def test_clones_are_split_by_function():

@@ -16,6 +16,7 @@ from codevecs.papers.ding2022.findings import table5
 from codevecs.planning.describe import describe
 from codevecs.planning.loading import load_study
 from codevecs.planning.plan import Plan
+from codevecs.results.records import write_record
 from codevecs.results.workspace import Workspace
 from codevecs.vectors.store import write_vectors
 from studies import ANT, codevecs, planned, write_config
@@ -85,29 +86,29 @@ def run_verdicts(folder, config):
     return plan, Results(plan.workspace.study(manifest.name), manifest, runs)
 
 
-def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
-    """StrucTexVec carries the signal, and its two stages are noise."""
+def planted_study(folder, signals):
+    """`hidden_groups`, with a column for each of `signals`, whose vectors tell the groups apart by that much."""
     dataset = hidden_groups()
-    dataset["path"].to_csv(tmp_path / "examples.csv", index=False)
+    dataset["path"].to_csv(folder / "examples.csv", index=False)
     rng = np.random.default_rng(1)
     embeddings = {}
-    for name, signal, tables in [
-        ("structexvec", 3, [3, 4]),
-        ("structexvec_notext", 0, [4]),
-        ("structexvec_nostruct", 0, [4]),
-    ]:
+    for name, signal in signals.items():
         rows = rng.normal(size=(400, 8))
         rows[::2, 0] += signal
-        write_vectors(tmp_path / f"{name}.bin", list(NAMES), rows)
-        embeddings[name] = {"method": "file", "path": str(tmp_path / f"{name}.bin"), "tables": tables}
-    config = {
+        write_vectors(folder / f"{name}.bin", list(NAMES), rows)
+        embeddings[name] = {"method": "file", "path": str(folder / f"{name}.bin"), "tables": [3] if signal else [4]}
+    return {
         "study": "planted",
         "sources": {"unused": {"generated": 0}},
         "corpus": {"projects": ["unused"]},
         "embeddings": embeddings,
-        "datasets": {"own": dataset | {"path": str(tmp_path / "examples.csv")}},
+        "datasets": {"own": dataset | {"path": str(folder / "examples.csv")}},
         "protocols": {"tuned": FEW_RUNS | {"width": 8}},
     }
+
+
+def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
+    config = planted_study(tmp_path, {"structexvec": 3, "structexvec_notext": 0, "structexvec_nostruct": 0})
     table = table5(run_verdicts(tmp_path, config)[1])
     assert table.header[-1] == "Verdict under tuned"
     assert [row[-1] for row in table.rows] == ["holds", "holds", "not run", "not run", "holds", "holds", "inconclusive"]
@@ -156,12 +157,27 @@ def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sour
     assert first["learning_rate"] == second["learning_rate"] == best["learning_rate"]
     assert first["history"] == best["history"] != second["history"]
     lines = verdicts(results)
-    # After one epoch, both networks were still improving. Two seeds give no interval either.
+    # Two seeds and one table give no interval.
     assert set(lines["verdict"]) == {"undecided"}
     assert lines["low"].isna().all()
-    against_none = lines[lines["baseline"] == "none"]["flags"].iloc[0]
-    assert "both sides failed to learn" in against_none
-    assert "own still improving in 2 of 2 runs" in against_none
+
+
+def test_a_clear_gain_is_undecided_if_both_sides_failed_to_learn(tmp_path):
+    plan, results = run_verdicts(tmp_path, planted_study(tmp_path, {"own": 3}))
+    assert set(verdicts(results)["verdict"]) == {"helps"}
+
+    def flagged(columns):
+        for run in results.runs:
+            if run.embedding in columns:
+                result = plan.results[run.path]
+                write_record(result.shown_record, result.record() | {"flags": ["still improving"]})
+        return verdicts(Results(results.folder, results.manifest, results.runs)).set_index(["dataset", "baseline"])
+
+    assert flagged(["none"]).loc[("own", "none"), "verdict"] == "helps"
+    line = flagged(["none", "own"]).loc[("own", "none")]
+    assert line["low"] > 0
+    assert line["verdict"] == "undecided"
+    assert line["flags"].startswith("both sides failed to learn; own still improving in 3 of 3 runs; none still")
 
 
 def test_only_the_target_runs_the_verdicts(tmp_path, sources):

@@ -23,7 +23,7 @@ _WORDS_NOTE = (
 )
 _OVERALL_NOTE = "Overall gains weight the tasks equally, and mix their metrics."
 _BOLD_NOTE = f"Bold gains have a q under {_MARKED_Q}, after Benjamini and Hochberg's correction for their number."
-_FLAG_NOTE = "† Some runs are flagged, for example for having failed to learn. verdicts.csv says which."
+_FLAG_NOTE = "† This gain is flagged, for example because some runs failed to learn. verdicts.csv says why."
 NO_VERDICTS = (
     "There is no verdict yet on whether any embedding helps: the target `verdicts` gives it. Under the paper's "
     "protocol, the scale of the vectors and one lucky draw can move a score by more than their meaning does."

@@ -59,7 +59,13 @@ def verdicts(results: Results) -> pd.DataFrame:
     lines = []
     for labels, embedding, baseline in sorted(families, key=lambda family: family[0]):
         rows = families[labels, embedding, baseline]
-        lines += _with_q([_line(OVERALL, rows, embedding, baseline)])
+        overall = _line(OVERALL, rows, embedding, baseline)
+        datasets = sum(one.row.labels == labels for one in resampled_rows(results))
+        if len(rows) < datasets:
+            # Its overall gain cannot be set beside that of an embedding that ran on all.
+            flags = filter(None, [f"only {len(rows)} of {datasets} datasets", overall.flags])
+            overall = overall._replace(flags="; ".join(flags))
+        lines += _with_q([overall])
         lines += _with_q([_line(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
         lines += _with_q([_line(one.row.dataset, [one], embedding, baseline) for one in rows])
     return pd.DataFrame(lines, columns=VerdictLine._fields)

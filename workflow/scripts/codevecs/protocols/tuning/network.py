@@ -8,14 +8,14 @@ from codevecs.protocols.tuning.flags import DIVERGED, TRIVIAL, UNFINISHED, is_tr
 from codevecs.tasks.neural import NeuralTask
 from codevecs.tasks.task import Outcome, Trial
 
-# With fewer labels than this an epoch has only a step or two, so the limits on epochs grow in proportion.
-_LABELS_PER_EPOCH = 500
+# With fewer training examples than this an epoch has only a few steps, so the limits on epochs grow to match.
+_EXAMPLES_PER_EPOCH = 500
 
 
 def train_network(task: NeuralTask, trial: Trial, epoch_factor: int, patience: int) -> Outcome:
     """The trial has its vectors, its learning rate and a validation set."""
     plan = task.training_plan()
-    stretch = math.ceil(_LABELS_PER_EPOCH / trial.labels) if trial.labels else 1
+    stretch = math.ceil(_EXAMPLES_PER_EPOCH / len(trial.data.split("train")))
     plan = replace(
         plan,
         learning_rate=trial.learning_rate or plan.learning_rate,
