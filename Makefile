@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The first of these that is a supported version makes the environment. To choose another: make PYTHON=PATH
+PYTHON ?= python3 python3.13 python3.12 python3.11
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/.installed
@@ -34,9 +35,18 @@ bench-scale: $(READY)
 
 install: $(READY)
 
+# This is the range of `requires-python` in pyproject.toml.
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11, 4) <= sys.version_info < (3, 14))' 2>/dev/null
+FOUND_PYTHON = $(shell for python in $(PYTHON); do $$python $(IS_SUPPORTED) && echo $$python && break; done)
+NO_PYTHON = codevecs needs Python 3.11.4 to 3.13. Install Python 3.13, or name one with `make PYTHON=PATH`
+# An install that failed may have left an environment that has another Python, or no pip.
+HAS_VENV = $(shell test -x $(BIN)/pip && $(BIN)/python $(IS_SUPPORTED) && echo yes)
+
+# TORCH_INDEX is the address of another build of PyTorch, such as the one for CPUs. See docs/install.md.
 $(READY): envs/requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement envs/requirements.txt
+	$(if $(HAS_VENV),,$(or $(FOUND_PYTHON),$(error $(NO_PYTHON))) -m venv --clear .venv)
+	$(if $(TORCH_INDEX),$(BIN)/pip install --index-url $(TORCH_INDEX) $$(grep '^torch==' envs/requirements.txt))
+	$(BIN)/pip install --requirement envs/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 

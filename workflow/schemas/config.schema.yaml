@@ -320,7 +320,7 @@ $defs:
     type: object
   Resources:
     additionalProperties: false
-    description: What a scheduler is asked for on a job's first attempt.
+    description: What a scheduler is asked for on a job's first attempt or, under `ceiling`, the most on any attempt.
     properties:
       mem_mb:
         anyOf:
@@ -656,7 +656,7 @@ properties:
     additionalProperties:
       $ref: '#/$defs/Resources'
     default: {}
-    description: For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, or the name of a method or task.
+    description: For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, a method or a task, and a `ceiling`.
     title: Resources
     type: object
   checkpoint_seconds:

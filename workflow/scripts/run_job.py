@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 
 # Extraction's worker processes may import this file again.
 if __name__ == "__main__":
-    launch(snakemake.params.job, snakemake.log[0], snakemake.threads)
+    launch(snakemake.params.job, snakemake.log[0], snakemake.threads, bool(snakemake.resources.get("gpu_slots")))

@@ -1,8 +1,10 @@
 """Typed settings: their base class, the types that they share, and how a mistake in them is reported."""
 
 import difflib
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -44,7 +46,8 @@ class Settings(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         validate_default=True,
-        use_attribute_docstrings=True,
+        # Pydantic reads each class's source for these, which is slow. A run and its jobs show none of them.
+        use_attribute_docstrings="CODEVECS_NO_DESCRIPTIONS" not in os.environ,
         defer_build=True,
     )
 
@@ -84,6 +87,7 @@ class Settings(BaseModel):
 SettingsType = TypeVar("SettingsType", bound=Settings)
 
 
+@cache
 def marks_of(settings: type[Settings], name: str) -> set[Mark]:
     """The marks of a field, including those inside a type such as `Source | None`."""
     field = settings.model_fields[name]

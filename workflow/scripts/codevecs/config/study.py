@@ -127,7 +127,7 @@ class Threads(Settings):
 
 
 class Resources(Settings):
-    """What a scheduler is asked for on a job's first attempt."""
+    """What a scheduler is asked for on a job's first attempt or, under `ceiling`, the most on any attempt."""
 
     mem_mb: Count | None = None
     """Memory, in megabytes."""

@@ -9,7 +9,7 @@ from codevecs.errors import InputError
 from codevecs.planning.study import Column, Row, Study
 from codevecs.tasks.task import TASKS
 
-_KINDS_OF_JOB = ("default", "short", "extract", "dataset", "summary")
+_KINDS_OF_JOB = ("default", "ceiling", "short", "extract", "dataset", "summary")
 
 
 def check(study: Study, place: str) -> None:

@@ -77,7 +77,7 @@ class StudyConfig(Grid):
     cuda_graphs: bool = False
     """On a GPU, record each shape of training step and replay it."""
     resources: dict[str, Resources] = Field({})
-    """For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, or the name of a method or task."""
+    """For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, a method or a task, and a `ceiling`."""
     checkpoint_seconds: NonNegative = 300
     """The time between a training job's checkpoints."""
     partial: bool = False

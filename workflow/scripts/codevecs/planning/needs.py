@@ -8,6 +8,9 @@ from codevecs.planning.study import Column
 
 SHORT = "short"
 _DEFAULTS = {"default": {"mem_mb": 4000, "runtime": 60}, SHORT: {"mem_mb": 2000, "runtime": 5}}
+_CEILING = {"mem_mb": 64_000, "runtime": 24 * 60}
+# A run fills only part of a card, so several share each card of a workstation.
+JOBS_PER_CARD = 4
 
 
 @dataclass(frozen=True)
@@ -16,13 +19,28 @@ class Needs:
     runtime: int  # In minutes.
     gpu: int  # The cards that a cluster is asked for.
     gpu_slots: int  # This limits how many jobs share the cards of one machine.
+    ceiling: dict[str, int]
 
     def on(self, resource: str, attempt: int) -> int:
-        """Memory and time double with each attempt."""
+        """Memory and time double with each attempt, up to the ceiling."""
         amount = getattr(self, resource)
-        if resource in ("mem_mb", "runtime"):
-            return amount * 2 ** (attempt - 1)
+        if resource in self.ceiling:
+            return min(amount * 2 ** (attempt - 1), self.ceiling[resource])
         return amount
+
+
+def ceiling(config: StudyConfig) -> dict[str, int]:
+    """The most memory and time that a job, or a group of jobs, asks for on any attempt.
+
+    A ceiling that the config sets holds for every job. The default one rises to what the config gives a first attempt.
+    """
+    most = {
+        resource: max([default, *(getattr(given, resource) or 0 for given in config.resources.values())])
+        for resource, default in _CEILING.items()
+    }
+    if "ceiling" in config.resources:
+        most |= config.resources["ceiling"].as_dict()
+    return most
 
 
 def needs(config: StudyConfig, kind: str, neural: bool = False) -> Needs:
@@ -33,7 +51,7 @@ def needs(config: StudyConfig, kind: str, neural: bool = False) -> Needs:
         if key in config.resources:
             amounts |= config.resources[key].as_dict()
     device = config.device if neural else "cpu"
-    return Needs(**amounts, gpu=int(device.startswith("cuda")), gpu_slots=int(device != "cpu"))
+    return Needs(**amounts, gpu=int(device.startswith("cuda")), gpu_slots=int(device != "cpu"), ceiling=ceiling(config))
 
 
 def cell_needs(config: StudyConfig, cell: Cell) -> Needs:

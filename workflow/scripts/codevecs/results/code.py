@@ -3,6 +3,7 @@
 import ast
 import sys
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec, resolve_name
@@ -100,7 +101,7 @@ def _parse(module: str) -> _Module:
     is_package = str(_source_file(module)).endswith("__init__.py")
     package = module if is_package else module.rpartition(".")[0]
     imports = set()
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             imports |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
@@ -108,6 +109,14 @@ def _parse(module: str) -> _Module:
             parent = resolve_name("." * node.level + (node.module or ""), package)
             imports |= {parent, *(f"{parent}.{alias.name}" for alias in node.names)}
     return _Module(digest(_meaning(tree)), frozenset(imports))
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes outside expressions. They are few, and include every import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 def _meaning(node: object) -> object:
@@ -120,8 +129,12 @@ def _meaning(node: object) -> object:
     if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
         return ["raise", _meaning(node.exc.func)]
     if isinstance(node, ast.AST):
-        fields = [(name, _meaning(value)) for name, value in ast.iter_fields(node) if value is not None]
-        return [type(node).__name__, *(field for field in fields if field[1] != [])]
+        meaning: list[object] = [type(node).__name__]
+        for name in node._fields:
+            value = getattr(node, name, None)
+            if value is not None and (inner := _meaning(value)):
+                meaning.append((name, inner))
+        return meaning
     return repr(node)
 
 

@@ -30,7 +30,6 @@ class Checkpoint:
 
     def load(self) -> Any:
         """The state to go on from, or None to start afresh. Call it before `offer`."""
-        # The libraries are noted now, because by the time of a save the job may have imported more of them.
         self.conditions += ascii(versions())
         if self.path is None or not self.path.exists():
             return None

@@ -2,28 +2,33 @@
 
 Importing PyTorch, scikit-learn and pandas takes longer than most jobs' own work. So a local run keeps a server that has
 imported them, and each job is a fork of it. The process that Snakemake started only waits for that fork. Without a
-server, as on a cluster, the job runs in that process itself.
+server, as on a cluster, the job runs in that process itself. So does a job that has several threads or a GPU.
 """
 
 import atexit
 import gc
+import io
 import os
 import pickle
 import select
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import traceback
+import warnings
 import zlib
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, NoReturn
 
 _SERVER_FOLDER = "CODEVECS_JOB_SERVER"
+# This file is in the server's folder if the run has a GPU.
+_HAS_GPU = "has-gpu"
 # The server imports one of these once a job has needed it, so a short run pays for none that it does not use.
 _SLOW_IMPORTS = (
     "pandas",
@@ -54,7 +59,20 @@ class Parcel:
         self.job = job
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return bytes, (pickle.dumps(self.job),)
+        content = io.BytesIO()
+        _JobPickler(content).dump(self.job)
+        return bytes, (content.getvalue(),)
+
+
+class _JobPickler(pickle.Pickler):
+    """A job's conda environment may have Python 3.11, which cannot read the way that 3.13 pickles a path."""
+
+    def reducer_override(self, value: object) -> Any:
+        return (_path, (str(value),)) if isinstance(value, Path) else NotImplemented
+
+
+def _path(text: str) -> Path:
+    return Path(text)
 
 
 class _Request(NamedTuple):
@@ -64,23 +82,26 @@ class _Request(NamedTuple):
     module_paths: list[str]
 
 
-def start_server() -> None:
+def start_server(cards: int) -> None:
     """Serve the jobs that this process starts from here on. The server ends when this process does."""
     if sys.platform != "linux":  # Elsewhere it is not safe to fork a process that has loaded these libraries.
         return
-    folder = TemporaryDirectory(prefix="codevecs-")
+    folder = tempfile.mkdtemp(prefix="codevecs-")
+    if cards:
+        Path(folder, _HAS_GPU).touch()
     with socket.socket(socket.AF_UNIX) as listener:
         try:
-            listener.bind(_address(folder.name))
+            listener.bind(_address(folder))
         except OSError:  # The temporary folder's path is too long for a socket.
+            shutil.rmtree(folder)
             return
         listener.listen(1024)
-        command = [sys.executable, "-m", __name__, folder.name, str(listener.fileno())]
+        # With -P, a user's file in the working folder cannot take the place of a library.
+        command = [sys.executable, "-P", "-m", __name__, folder, str(listener.fileno())]
         environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
         server = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, pass_fds=[listener.fileno()])
-    os.environ[_SERVER_FOLDER] = folder.name
-    atexit.register(folder.cleanup)
-    atexit.register(server.communicate)
+    os.environ[_SERVER_FOLDER] = folder
+    atexit.register(server.communicate, b".")
 
 
 def _address(folder: str) -> str:
@@ -88,27 +109,33 @@ def _address(folder: str) -> str:
     return str(Path(folder, f"{zlib.crc32(sys.prefix.encode()):x}"))
 
 
-def launch(job: bytes, log: str, threads: int) -> None:
-    """Run a pickled job, in a fork of the server if there is one, and exit with a failure if it fails."""
-    connection = _connect() if threads == 1 else None
+def launch(job: bytes, log: str, threads: int, may_use_gpu: bool) -> None:
+    """Run a pickled job, in a fork of the server if that is safe, and exit with a failure if it fails."""
+    connection = _connect(may_use_gpu) if threads == 1 else None
     if connection is None:
         _run(job, log, threads)
         return
-    with connection:
+    status = b""
+    with connection, suppress(ConnectionError):
         socket.send_fds(connection, [b"."], [1, 2])
         connection.sendall(pickle.dumps(tuple(_Request(job, log, dict(os.environ), sys.path))))
         status = connection.recv(1)
     if not status:
-        sys.exit(f"error: the job of {log} was killed, perhaps for lack of memory.")
+        message = f"error: the job of {log} was killed, perhaps for lack of memory."
+        with suppress(OSError), Path(log).open("a") as file:
+            print(message, file=file)
+        sys.exit(message)
     if status != b"0":
         sys.exit(1)
 
 
-def _connect() -> socket.socket | None:
-    if _SERVER_FOLDER not in os.environ:
+def _connect(may_use_gpu: bool) -> socket.socket | None:
+    folder = os.environ.get(_SERVER_FOLDER)
+    # CUDA does not work in a fork if any library has touched it as the server imported that library.
+    if folder is None or (may_use_gpu and Path(folder, _HAS_GPU).exists()):
         return None
     connection = socket.socket(socket.AF_UNIX)
-    if connection.connect_ex(_address(os.environ[_SERVER_FOLDER])) != 0:
+    if connection.connect_ex(_address(folder)) != 0:
         connection.close()
         return None
     return connection
@@ -123,8 +150,10 @@ def _run(pickled_job: bytes, log: str, threads: int) -> None:
 
 
 def _serve(folder: Path, listener: socket.socket) -> None:
-    """Fork for each connection, until the process that started the server closes its input or dies."""
+    """Fork for each connection, until the process that started the server writes to its input or dies."""
     gc.disable()
+    # Python warns of any fork beside a thread. The only one here is that of Arrow's allocator, which handles forks.
+    warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
     # Ctrl-C is for Snakemake and its jobs. The server ends after them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
@@ -136,14 +165,18 @@ def _serve(folder: Path, listener: socket.socket) -> None:
             listener.close()
             _work(folder, connection)
         connection.close()
-        _collect_finished_forks()
-    _collect_finished_forks()
+        _collect_forks(wait=False)
+    listener.close()
+    shutil.rmtree(folder, ignore_errors=True)
+    # A fork's CPU time counts toward the run's only if it is collected. After a kill, the jobs go on by themselves.
+    ended_normally = bool(sys.stdin.read(1))
+    _collect_forks(wait=ended_normally)
     os._exit(0)
 
 
-def _collect_finished_forks() -> None:
+def _collect_forks(wait: bool) -> None:
     with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
+        while os.waitpid(-1, 0 if wait else os.WNOHANG)[0]:
             pass
 
 
@@ -155,8 +188,12 @@ def _work(folder: Path, connection: socket.socket) -> NoReturn:
         threading.Thread(target=_end_with, args=[connection], daemon=True).start()
         _run(request.job, request.log, threads=1)
         status = b"0"
-        for name in sys.modules.keys() & _SLOW_IMPORTS:
-            (folder / name).touch()
+        with suppress(OSError):  # The server may have ended.
+            for name in sys.modules.keys() & _SLOW_IMPORTS:
+                (folder / name).touch()
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            print(stop.code, file=sys.stderr)
     except Exception:
         traceback.print_exc()
     finally:
@@ -177,6 +214,7 @@ def _take_over(connection: socket.socket) -> _Request:
     request = _Request(*pickle.load(connection.makefile("rb")))
     os.environ.clear()
     os.environ.update(request.environment)
+    tempfile.tempdir = None  # It is found again from the job's own TMPDIR.
     sys.path[:] = request.module_paths
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The server's objects are all in use, so no search for garbage needs to look at them.

@@ -1,12 +1,25 @@
 """Which libraries a job ran with."""
 
 import platform
-import sys
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 
-_LIBRARIES = ("numpy", "scipy", "pandas", "torch", "sklearn", "gensim", "numba", "transformers", "sacrebleu")
+# Each library's module, and the distribution that installs it.
+_LIBRARIES = {
+    **{name: name for name in ("numpy", "scipy", "pandas", "torch", "gensim", "numba", "transformers", "sacrebleu")},
+    "sklearn": "scikit-learn",
+}
 
 
+@cache
 def versions() -> dict[str, str]:
-    """The versions of Python and of the numerical libraries that this process has imported."""
-    used = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
-    return {"python": platform.python_version(), **used}
+    """The versions of Python and of the numerical libraries that are installed.
+
+    What a job has imported would not do, because a fork also has whatever the jobs before it needed.
+    """
+    found = {"python": platform.python_version()}
+    for name, distribution in _LIBRARIES.items():
+        with suppress(PackageNotFoundError):
+            found[name] = version(distribution)
+    return found

@@ -81,7 +81,7 @@ class Schedule:
         config = self.config
         checkpoint = Checkpoint(seconds=config.checkpoint_seconds)
         machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint, config.precision)
-        results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_finished(one)]
+        results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_shown(one)]
         unfinished = [one for one in results if not study.is_finished(one)]
         follows = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])
         downloads = [download for one in unfinished for download in downloads_of(one)]
@@ -102,8 +102,8 @@ class Schedule:
         output = self._outputs_of(study).get(name, study.outputs[name])
         if output.kind is Kind.REPORT and study is self.first:
             output = replace(output, sections=self._sections())
-        job = study.summary_job(output)
         results = study.results_read_by(output)
+        job = study.summary_job(output, results)
         earlier = [self.step(*self._summary_of_file[path]) for path in study.summaries_read_by(output)]
         is_current = (
             all(map(study.is_shown, results))
@@ -114,7 +114,10 @@ class Schedule:
         targets = set(map(Path, self._targets()))
         asked_for = [one for one in results if not targets.isdisjoint([one.shown_record, *one.shown_files.values()])]
         follows = [*(step.files[0] for step in earlier), *(one.shown_record for one in asked_for)]
-        return Step(job, job.files, not is_current, [*self._unfinished(study, results), *follows])
+        # Snakemake pays for each edge of the graph, so those that an earlier summary implies are left out.
+        implied = {path for step in earlier for path in step.follows}
+        unfinished = [path for path in self._unfinished(study, results) if path not in implied]
+        return Step(job, job.files, not is_current, [*unfinished, *follows])
 
     def _sections(self) -> tuple[str, ...]:
         """The first report includes a nested study's section from the time that its paper is first a target."""

@@ -75,7 +75,8 @@ class StudySchedule:
         """The files that it reads and that other summaries write."""
         return [self.folder / file for file in output.reads_files if file not in self._evidence]
 
-    def summary_job(self, output: Output) -> SummaryJob:
+    def summary_job(self, output: Output, results: list[Result]) -> SummaryJob:
+        """`results` are those that it reads."""
         code = [code_of(*output.modules).hash, *map(self.hash_of, output.package_files)]
-        reads = [result.shown_record for result in self.results_read_by(output)] + self.summaries_read_by(output)
+        reads = [result.shown_record for result in results] + self.summaries_read_by(output)
         return SummaryJob(self.folder, output, self._manifest_hash, digest(code), reads)
