@@ -54,7 +54,7 @@ def test_subtokens(name, words):
 
 
 def test_no_methods_name_reaches_its_input():
-    ((_, name, body),) = method_names.named_bodies(concrete_tree(CODE, "java"))
+    ((_, name, body, _),) = method_names.named_bodies(concrete_tree(CODE, "java"))
     assert name == "zebra quux"
     assert body == (
         "{ log ( %string% , %string% ) ; runnable again = this :: %self% ; "
@@ -175,3 +175,10 @@ def test_the_naming_block_is_short_for_an_ordinary_study():
     nested = describe(plan_of({}, naming=True))
     assert (nested.name, len(nested.runs)) == ("sample/naming", 20)
     assert describe(plan_of(alone)).runs == nested.runs
+
+
+def test_a_method_with_a_syntax_error_is_left_out_and_listed(tmp_path):
+    (tmp_path / "A.java").write_text("class A { int good() { return 1; } int bad() { return 1 +; } }")
+    dataset = method_names.MethodNames(project="own").read({"project": tmp_path})
+    assert list(dataset.examples["label"]) == ["good"]
+    assert dataset.left_out == [("A.java:35", "the method has a syntax error")]

@@ -26,6 +26,7 @@ class NamedBody(NamedTuple):
     offset: int  # Where the method starts in its file, in bytes.
     name: str
     body: str
+    has_syntax_error: bool
 
 
 class MethodNames(Reader):
@@ -47,7 +48,12 @@ class MethodNames(Reader):
         rows = []
         for file, tree in java_trees(shuffled, left_out):
             for method in named_bodies(tree):
-                rows.append((f"{file}:{method.offset}", method.body, method.name, file))
+                key = f"{file}:{method.offset}"
+                if method.has_syntax_error:
+                    # The parser may have given it the wrong end, and so the code of other methods.
+                    left_out.append((key, "the method has a syntax error"))
+                else:
+                    rows.append((key, method.body, method.name, file))
             if self.methods and len(rows) >= self.methods:
                 break
         examples = pd.DataFrame(rows, columns=["id", "code", "label", "file"])
@@ -72,7 +78,7 @@ def named_bodies(tree: ConcreteTree) -> Iterator[NamedBody]:
         name = (captures["name"][0].text or b"").decode(errors="replace")
         if words := split_name(name):
             body = subtokens(source, captures["body"][0], name)
-            yield NamedBody(method.start_byte, " ".join(words), " ".join(body))
+            yield NamedBody(method.start_byte, " ".join(words), " ".join(body), method.has_error)
 
 
 def _overrides(method: Node) -> bool:
