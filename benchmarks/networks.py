@@ -69,6 +69,8 @@ def seq2seq(setup: Setup) -> Iterator[Result]:
     comparison = Comparison(setup, "comments", StandardSeq2Seq)
     search = _search(comparison, batches=2)
     description = f"nn.LSTM and nn.LSTMCell on length-sorted batches, {comparison.number_format}"
+    # At the paper's rate the loss leaps about in the first steps, so the two sides' losses could not be compared.
+    comparison.task = comparison.task.model_copy(update={"learning_rate": comparison.task.learning_rate / 25})
     training = comparison.train("seq2seq_training", description, steps=16)
     yield Result(
         "seq2seq",

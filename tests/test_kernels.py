@@ -15,6 +15,12 @@ from codevecs.embeddings.trainers import glove, path_skipgram
 from codevecs.training import kernels
 
 
+def test_exp_is_nearly_as_exact_as_float32():
+    points = np.linspace(-87, 20, 4001, dtype=np.float32)
+    np.testing.assert_allclose([kernels.exp(x) for x in points], np.exp(points, dtype=float), rtol=1e-5)
+    assert 0 <= kernels.exp(np.float32("-inf")) < 1e-37
+
+
 def test_tanh_and_sigmoid_are_as_exact_as_float32():
     points = np.float32([*np.linspace(-20, 20, 4001), 1e-20, -1e30, np.inf])
     np.testing.assert_allclose([kernels.tanh(x) for x in points], np.tanh(points, dtype=float), rtol=5e-7)

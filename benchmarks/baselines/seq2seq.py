@@ -44,7 +44,7 @@ class StandardSeq2Seq(Baseline):
         dim, hidden = vectors.shape[1], task.hidden
         self.source = nn.Embedding(len(vectors) - words, dim, padding_idx=PAD)
         self.target = nn.Embedding(words, dim, padding_idx=PAD)
-        self.encoder = nn.LSTM(dim, hidden, task.layers, dropout=task.dropout)
+        self.encoder = nn.LSTM(dim, hidden, task.layers, dropout=task.dropout if task.layers > 1 else 0)
         input_sizes = [dim + hidden] + [hidden] * (task.layers - 1)
         self.decoder = nn.ModuleList(nn.LSTMCell(size, hidden) for size in input_sizes)
         self.query = nn.Linear(hidden, hidden, bias=False)

@@ -16,6 +16,7 @@ from torch.nn import functional as F
 
 from codevecs.training.batches import Array
 from codevecs.training.layers import SparseEmbedding, dropout, lstm
+from codevecs.training.softmax import summed_cross_entropy
 
 
 @dataclass(frozen=True)
@@ -136,12 +137,11 @@ class AWDLSTM(nn.Module):
         head_weight, *tail_weights = self.embedding.weight.split(self.cluster_sizes)
         head_bias, *tail_biases = self.output_bias.split(self.cluster_sizes)
         logits = F.linear(states, torch.cat([head_weight, self.tail_vectors]), torch.cat([head_bias, self.tail_bias]))
-        # On a GPU, autocast would leave the softmax in bfloat16.
-        total = F.cross_entropy(logits.float(), window.head_targets, reduction="sum")
+        total = summed_cross_entropy(logits, window.head_targets)
         # A rare word's probability is that of its tail, times its own within the tail.
         for targets, weight, bias in zip(window.tail_targets, tail_weights, tail_biases, strict=True):
             logits = F.linear(states.index_select(0, targets.positions), weight, bias)
-            total = total + F.cross_entropy(logits.float(), targets.words, reduction="sum")
+            total = total + summed_cross_entropy(logits, targets.words)
         return total / len(window.head_targets)
 
     def loss(self, window: Window[Tensor]) -> Tensor:

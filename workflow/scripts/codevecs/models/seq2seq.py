@@ -7,21 +7,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from codevecs.ragged import Ragged
-from codevecs.symbols import PAD, START, STOP, UNKNOWN
+from codevecs.ragged import Ragged, distinct_of
+from codevecs.symbols import PAD, START, STOP
 from codevecs.training import devices
+from codevecs.training.attention import Attention
 from codevecs.training.batches import Array, send
 from codevecs.training.devices import padded_size, round_up
-from codevecs.training.layers import autocast_dtype, dropout, embedding_layer, lstm, tanh
+from codevecs.training.layers import dropout, embedding_layer
+from codevecs.training.lstm import lstm_step, padded_lstm
 from codevecs.training.reused import ReusedMatrix
+from codevecs.training.softmax import likeliest, summed_cross_entropy
 
 _INITIAL_RANGE = 0.1
-_SATURATED = 1000.0  # At this input a gate is fully open, and at its negative fully shut.
-_FLAG_COLUMNS = 8  # One input column would do to flag padding, but products are faster at aligned widths.
 
 
 class SourceBatch(NamedTuple, Generic[Array]):
-    tokens: Array  # (steps, sources)
+    tokens: Array  # (inputs,): the tokens that are read. On a CPU each is here only once.
+    ids: Array  # (sources, steps): the index into `tokens` at each step
     lengths: Array  # (sources,)
 
 
@@ -65,18 +67,14 @@ class Seq2Seq(nn.Module):
         self.source = embedding_layer(source_vectors)
         self.target = embedding_layer(target_vectors)
 
-        # The fused LSTM reports its cell state only after the padding. So the encoder has one more input, which flags
-        # padding. Its fixed weights shut the input gate and open the forget gate, and the cell state passes unchanged.
-        flag_weights = torch.zeros(4 * hidden, _FLAG_COLUMNS)
-        input_gate, forget_gate, _, _ = flag_weights.chunk(4)
-        input_gate[:, 0] = -_SATURATED
-        forget_gate[:, 0] = _SATURATED
-        self.flag_weights: Tensor
-        self.register_buffer("flag_weights", flag_weights, persistent=False)
-
     def _prepare_sources(self, sources: Ragged) -> SourceBatch[np.ndarray]:
-        steps = padded_size(sources.lengths.max(), 4, self.output.weight)
-        return SourceBatch(sources.padded(steps).T, sources.lengths)
+        beside = self.output.weight
+        padded = sources.padded(padded_size(sources.lengths.max(), 4, beside))
+        if devices.accelerated(beside):
+            # The number of distinct tokens would give the batches more shapes.
+            return SourceBatch(padded.ravel(), np.arange(padded.size).reshape(padded.shape), sources.lengths)
+        tokens, ids = distinct_of(padded)
+        return SourceBatch(np.pad(tokens, (0, round_up(len(tokens), 64) - len(tokens))), ids, sources.lengths)
 
     def prepare(self, sources: Ragged, targets: Ragged) -> TranslationBatch[np.ndarray]:
         beside = self.output.weight
@@ -103,84 +101,91 @@ class Seq2Seq(nn.Module):
 
     def encode(self, sources: SourceBatch[Tensor]) -> tuple["Decoder", DecoderState]:
         """A decoder that attends to these sources, and the state that it starts from."""
-        steps, count = sources.tokens.shape
-        device = sources.tokens.device
-        is_padding = torch.arange(steps, device=device)[:, None] >= sources.lengths  # (steps, sources)
-        last_positions = (sources.lengths - 1) * count + torch.arange(count, device=device)
-        states = self.source(sources.tokens).to(autocast_dtype(self.output.weight))
-        layers = []
-        for layer, module in enumerate(self.encoder):
-            if layer > 0:
-                states = dropout(states, self.dropout, self.training)
-            flags = is_padding[:, :, None].expand(-1, -1, _FLAG_COLUMNS).to(states.dtype)
-            inputs = torch.cat([states, flags], dim=2)
-            weight_ih, weight_hh, bias_ih, bias_hh = module.parameters()
-            weights = [torch.cat([weight_ih, self.flag_weights], dim=1), weight_hh, bias_ih, bias_hh]
-            states, _, last_cell = lstm(inputs, weights)
-            last_hidden = states.flatten(0, 1).index_select(0, last_positions)
-            layers.append((last_hidden.float(), last_cell[0].float()))
-        decoder = Decoder(self, states.transpose(0, 1).contiguous(), is_padding.T)
-        return decoder, DecoderState(torch.zeros(count, self.hidden, device=device), layers)
+        first_layer, *upper_layers = (list(module.parameters()) for module in self.encoder)
+        states, hidden, cell = padded_lstm(self.source(sources.tokens), sources.ids, sources.lengths, first_layer)
+        layers = [(hidden, cell)]
+        for weights in upper_layers:
+            inputs = dropout(states, self.dropout, self.training).flatten(0, 1)
+            ids = torch.arange(len(inputs), device=inputs.device).view_as(sources.ids)
+            states, hidden, cell = padded_lstm(inputs, ids, sources.lengths, weights)
+            layers.append((hidden, cell))
+        return Decoder(self, states, sources.lengths), DecoderState(torch.zeros_like(hidden), layers)
+
+    def _word_gates(self, words: Tensor) -> Tensor:
+        """The share of the first layer's gates that does not depend on the decoder's state: (words, 4 * hidden)."""
+        _, bias = self.decoder[0].parameters()
+        return F.linear(self.target(words), self.word_gates.weight, bias)
 
     def loss(self, batch: TranslationBatch[Tensor]) -> Tensor:
         """The cross-entropy, summed over each target's words and its end, and averaged over the targets."""
         decoder, state = self.encode(batch.sources)
-        all_word_gates = self.word_gates(self.target(torch.cat(batch.inputs)))
+        all_word_gates = self._word_gates(torch.cat(batch.inputs))
         outputs = []
         for word_gates in all_word_gates.split([len(words) for words in batch.inputs]):
             if len(word_gates) < len(state.output):
                 state = state.select(slice(len(word_gates)))
             state = decoder.step(word_gates, state)
             outputs.append(state.output)
-        logits = self.output(torch.cat(outputs).index_select(0, batch.scored)).float()
-        return F.cross_entropy(logits, batch.labels, ignore_index=PAD, reduction="sum") / len(batch.sources.lengths)
+        logits = self.output(torch.cat(outputs).index_select(0, batch.scored))
+        return summed_cross_entropy(logits, batch.labels, ignore_index=PAD) / len(batch.sources.lengths)
 
     def search(self, sources: Ragged, beam: int, max_words: int) -> Tensor:
         """The likeliest target that a beam search finds for each source, with no length penalty.
 
         The result is (sources, max_words), filled up with PAD.
         """
-        count = len(sources)
-        vocabulary_size = self.output.out_features
         device = self.output.weight.device
         decoder, state = self.encode(send(self._prepare_sources(sources), device))
-        # Each source has `beam` rows, one for each hypothesis, best first. Only the first is alive at the start.
-        state = state.select(torch.arange(count * beam, device=device) // beam)
-        first_row = torch.arange(count, device=device)[:, None] * beam
-        scores = torch.full((count, beam), -torch.inf, device=device)
-        scores[:, 0] = 0
-        words = torch.full((count * beam, 1), START, device=device)
-        ended = torch.zeros(count * beam, dtype=torch.bool, device=device)
-        for _ in range(max_words):
-            state = decoder.step(self.word_gates(self.target(words[:, -1])), state, beam)
-            log_probabilities = self._next_word(state, ended)
-            scores, chosen = log_probabilities.add_(scores.view(-1, 1)).view(count, -1).topk(beam)
-            parents = (first_row + chosen // vocabulary_size).flatten()
-            next_words = (chosen % vocabulary_size).flatten()
-            state = state.select(parents)
+        found = torch.full((len(sources), max_words), PAD, device=device)
+        searched = torch.arange(len(sources), device=device)  # The sources that are still in the batch.
+        # Each source has `beam` hypotheses, best first. Only the first is alive at the start.
+        state = state.select(searched.repeat_interleave(beam))
+        scores = F.pad(torch.zeros(len(sources), 1, device=device), (0, beam - 1), value=-torch.inf)
+        words = torch.full((len(sources) * beam, 1), START, device=device)
+        for length in range(1, max_words + 1):
+            state = decoder.step(self._word_gates(words[:, -1]), state, beam)
+            scores, parents, next_words = self._extend(scores, words[:, -1], state.output)
             words = torch.cat([words[parents], next_words[:, None]], dim=1)
-            ended = ended[parents] | (next_words == STOP)
-            # Scores only fall, so nothing can overtake a leader that has ended.
-            if ended[::beam].all():
-                break
-        best = words[::beam, 1:]
-        return F.pad(best.masked_fill(best == STOP, PAD), (0, max_words - best.shape[1]), value=PAD)
+            found[searched, :length] = words[::beam, 1:]
 
-    def _next_word(self, state: DecoderState, ended: Tensor) -> Tensor:
-        """The log-probability of each word that may extend each hypothesis: (hypotheses, vocabulary)."""
-        log_probabilities = self.output(state.output).float().log_softmax(dim=1)
-        log_probabilities[:, [PAD, UNKNOWN, START]] = -torch.inf
+            # Scores only fall, so nothing can overtake a leader that has ended.
+            is_done = _has_ended(next_words[::beam])
+            if is_done.all():
+                break
+            # Sources that are done leave half a batch at a time, because each new shape costs a compilation.
+            if 2 * is_done.sum() >= len(searched):
+                kept = is_done.int().argsort(stable=True)[: len(searched) // 2]
+                rows = (kept[:, None] * beam + torch.arange(beam, device=device)).flatten()
+                searched, scores, words, parents = searched[kept], scores[kept], words[rows], parents[rows]
+                decoder.keep(kept)
+            state = state.select(parents)
+        return found.masked_fill(found == STOP, PAD)
+
+    def _extend(self, scores: Tensor, last_words: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The next beams: their scores of (sources, beam), and the parent's row and the new word of each hypothesis."""
+        count, beam = scores.shape
+        # PAD, UNKNOWN and START are never written. They are the ids below STOP.
+        options = min(beam, self.output.out_features - STOP)
+        log_probabilities, words = likeliest(self.output(outputs), options, first_word=STOP)  # (hypotheses, options)
         # A hypothesis that has ended can only add padding, at no cost, so it stays in the beam with its score.
+        ended = _has_ended(last_words)
+        words[ended] = PAD
         log_probabilities[ended] = -torch.inf
-        log_probabilities[ended, PAD] = 0
-        return log_probabilities
+        log_probabilities[ended, 0] = 0
+        scores, chosen = (scores.view(-1, 1) + log_probabilities).view(count, -1).topk(beam)
+        chosen = (chosen + torch.arange(count, device=scores.device)[:, None] * beam * options).flatten()
+        return scores, chosen // options, words.flatten()[chosen]
+
+
+def _has_ended(last_words: Tensor) -> Tensor:
+    return (last_words == STOP) | (last_words == PAD)
 
 
 class Decoder:
     """The decoder's steps over one batch of sources."""
 
-    def __init__(self, model: Seq2Seq, source_states: Tensor, is_padding: Tensor) -> None:
-        """`source_states` is (sources, steps, hidden), and `is_padding` is (sources, steps)."""
+    def __init__(self, model: Seq2Seq, source_states: Tensor, lengths: Tensor) -> None:
+        """`source_states` is (sources, steps, hidden), with padding after each source's length."""
         self._dropout = model.dropout
         self._training = model.training
         self._layers = []
@@ -189,9 +194,15 @@ class Decoder:
             self._layers.append((ReusedMatrix(weight.T), bias))
         self._query = ReusedMatrix(model.query.weight.T)
         self._combine = ReusedMatrix(model.combine.weight.T)
-        self._keys = ReusedMatrix(source_states.mT)
-        self._values = ReusedMatrix(source_states)
-        self._attention_mask = torch.where(is_padding[:, None], -torch.inf, 0.0)
+        self._source_states = source_states
+        self._lengths = lengths
+        self._attention = Attention(source_states, lengths)
+
+    def keep(self, sources: Tensor) -> None:
+        """Go on with only these of the sources, in this order."""
+        self._source_states = self._source_states[sources]
+        self._lengths = self._lengths[sources]
+        self._attention = Attention(self._source_states, self._lengths)
 
     def step(self, word_gates: Tensor, state: DecoderState, beam: int = 1) -> DecoderState:
         """Read one more word. The rows are those of the first sources, each of which has `beam` rows together."""
@@ -199,22 +210,14 @@ class Decoder:
         layers = []
         for layer, (hidden, cell) in enumerate(state.layers):
             weight, bias = self._layers[layer]
-            if layer > 0:
-                inputs = dropout(inputs, self._dropout, self._training)
-            gates = weight(torch.cat([inputs, hidden], dim=1)) + bias
             if layer == 0:
-                gates = gates + word_gates
-            input_gate, forget_gate, cell_gate, output_gate = gates.chunk(4, dim=1)
-            cell = torch.addcmul(forget_gate.sigmoid() * cell, input_gate.sigmoid(), tanh(cell_gate))
-            hidden = output_gate.sigmoid() * tanh(cell)
+                fixed_gates = word_gates
+            else:
+                fixed_gates = bias.expand_as(word_gates)
+                inputs = dropout(inputs, self._dropout, self._training)
+            hidden, cell = lstm_step(fixed_gates, weight(torch.cat([inputs, hidden], dim=1)), cell)
             layers.append((hidden, cell))
             inputs = hidden
-        context = self._attend(hidden, beam)
-        output = tanh(self._combine(torch.cat([context, hidden], dim=1)).float())
+        context = self._attention(self._query(hidden).unflatten(0, (-1, beam))).flatten(0, 1)
+        output = self._combine(torch.cat([context, hidden], dim=1)).tanh()
         return DecoderState(dropout(output, self._dropout, self._training), layers)
-
-    def _attend(self, hidden: Tensor, beam: int) -> Tensor:
-        """The context vector of each row: (rows, hidden)."""
-        queries = self._query(hidden).unflatten(0, (-1, beam))  # (sources, beam, hidden)
-        scores = self._keys(queries) + self._attention_mask[: len(queries)]  # (sources, beam, steps)
-        return self._values(scores.softmax(dim=2)).flatten(0, 1)

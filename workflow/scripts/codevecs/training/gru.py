@@ -10,7 +10,6 @@ and one kernel. They follow the equations of `nn.GRU`:
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,15 +17,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from codevecs.ragged import offsets_of
 from codevecs.training import devices
 from codevecs.training.devices import round_up
-from codevecs.training.kernels import ONE, as_array, kernel, load, sigmoid, store, tanh
+from codevecs.training.kernels import ONE, ROWS, as_array, kernel, load, packed_steps, sigmoid, store, tanh
 from codevecs.training.layers import no_autocast
 from codevecs.training.maxima import segment_argmax
 
-# A product's rows are rounded up to a multiple of this, because each new shape costs a compilation.
-_ROWS = 8
 # The state is filled up with units that stay zero, to a whole number of the processor's vectors.
 _UNITS = 16
 
@@ -86,12 +82,6 @@ def _add_units(weight: Tensor, count: int) -> Tensor:
     return torch.cat([gates, gates.new_zeros(3, count, *weight.shape[1:])], dim=1).flatten(0, 1)
 
 
-def _steps(batch_sizes: Tensor) -> list[tuple[int, int, int]]:
-    """The first position of each step, the first of the next, and the number of rows in the step's product."""
-    offsets = offsets_of(batch_sizes.numpy()).tolist()
-    return [(start, end, round_up(end - start, _ROWS)) for start, end in pairwise(offsets)]
-
-
 class _PooledGRU(torch.autograd.Function):
     @staticmethod
     def forward(
@@ -102,15 +92,15 @@ class _PooledGRU(torch.autograd.Function):
         maxima = torch.full_like(state, -torch.inf)
         winners = torch.zeros(sequences, hidden, dtype=torch.int32)  # The first position of each maximum's step.
         # A step reads the state in the products' number format, and keeps what its gradient will need.
-        rounded_state = F.pad(state, (0, 0, 0, _ROWS)).to(weight.dtype)
-        from_state = weight.new_empty(sequences + _ROWS, 3 * hidden)
+        rounded_state = F.pad(state, (0, 0, 0, ROWS)).to(weight.dtype)
+        from_state = weight.new_empty(sequences + ROWS, 3 * hidden)
         previous = weight.new_zeros(devices.padded_size(len(ids), 512, ids), hidden)
         slopes = weight.new_empty(len(ids), 5 * hidden)
 
         tensors = (from_inputs, ids, from_state, bias, state, rounded_state, previous, slopes, maxima, winners)
         arrays = [as_array(tensor) for tensor in tensors]
         transposed = weight.T.contiguous()
-        for start, end, rows in _steps(batch_sizes):
+        for start, end, rows in packed_steps(batch_sizes):
             torch.mm(rounded_state[:rows], transposed, out=from_state[:rows])
             _forward_step(start, end, *arrays)
         ctx.save_for_backward(ids, batch_sizes, weight, previous, slopes, winners)
@@ -122,20 +112,21 @@ class _PooledGRU(torch.autograd.Function):
         ids, batch_sizes, weight, previous, slopes, winners = ctx.saved_tensors
         sequences, hidden = grad_last.shape
         # A state's gradient has a part that comes through the product, and a part that goes round it.
-        through_product = weight.new_zeros(sequences + _ROWS, hidden)
+        through_product = weight.new_zeros(sequences + ROWS, hidden)
         direct = grad_last.clone(memory_format=torch.contiguous_format)
-        grad_from_state = weight.new_zeros(len(previous) + _ROWS, 3 * hidden)
+        grad_from_state = weight.new_empty(len(previous) + ROWS, 3 * hidden)
+        grad_from_state[len(ids) :] = 0
         grad_from_inputs = torch.zeros(ctx.input_count, 3 * hidden)
         grad_bias = torch.zeros(3 * hidden)
 
         inputs = (ids, slopes, winners, grad_maxima.contiguous(), through_product)
         arrays = [as_array(tensor) for tensor in (*inputs, direct, grad_from_state, grad_from_inputs, grad_bias)]
-        for start, end, rows in reversed(_steps(batch_sizes)):
+        for start, end, rows in reversed(packed_steps(batch_sizes)):
             _backward_step(start, end, *arrays)
             torch.mm(grad_from_state[start : start + rows], weight, out=through_product[:rows])
             # The rows that only filled the product up belong to sequences that are still to join.
             as_array(through_product)[end - start : rows] = 0
-        grad_weight = grad_from_state[: len(previous)].T @ previous
+        grad_weight = (previous.T @ grad_from_state[: len(previous)]).T
         return grad_from_inputs, None, None, direct + through_product[:sequences], grad_weight, grad_bias
 
 

@@ -69,13 +69,6 @@ def dropout(
     return values * dropout_mask(shape or values.shape, rate, values, generator)
 
 
-def tanh(values: Tensor) -> Tensor:
-    """On a CPU this goes through the sigmoid, because PyTorch's own tanh takes several times as long."""
-    if devices.accelerated(values):
-        return values.tanh()
-    return (2 * values).sigmoid() * 2 - 1
-
-
 class LSTMOutput(NamedTuple):
     states: Tensor  # (steps, batch, hidden): the hidden state after every step
     hidden: Tensor  # (1, batch, hidden): the hidden state after the last step

@@ -38,10 +38,14 @@ def subtree_maxima(table: Tensor, forest: Forest[Tensor]) -> Tensor:
 class _SubtreeMaxima(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, table: Tensor, symbols: Tensor, sizes: Tensor, roots: Tensor) -> Tensor:
-        maxima, winners = _find_maxima(*map(as_array, (table, symbols, sizes, roots)))
-        ctx.save_for_backward(symbols, sizes, roots, torch.from_numpy(winners))
+        depths = _depths(sizes.numpy())
+        maxima = torch.full((len(roots), table.shape[1]), -torch.inf)
+        winners = torch.empty(maxima.shape, dtype=torch.int32)
+        waiting = torch.zeros(depths.max() + 2, table.shape[1])
+        _find_maxima(depths, *map(as_array, (table, symbols, sizes, roots, waiting, maxima, winners)))
+        ctx.save_for_backward(symbols, sizes, roots, winners)
         ctx.table_shape = table.shape
-        return torch.from_numpy(maxima)
+        return maxima
 
     @staticmethod
     def backward(ctx: Any, grad_maxima: Tensor) -> tuple[Tensor, None, None, None]:
@@ -50,7 +54,6 @@ class _SubtreeMaxima(torch.autograd.Function):
         return grad_table, None, None, None
 
 
-@kernel
 def _depths(sizes: np.ndarray) -> np.ndarray:
     """A node's depth is the number of subtrees that have begun before it, less the number that have ended."""
     ending_at = np.bincount(np.arange(len(sizes)) + sizes)
@@ -59,15 +62,21 @@ def _depths(sizes: np.ndarray) -> np.ndarray:
 
 @kernel
 def _find_maxima(
-    table: np.ndarray, symbols: np.ndarray, sizes: np.ndarray, roots: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each tree's maxima, and the first node that has each. Going backwards, a node comes right after its children."""
+    depths: np.ndarray,
+    table: np.ndarray,
+    symbols: np.ndarray,
+    sizes: np.ndarray,
+    roots: np.ndarray,
+    waiting: np.ndarray,
+    maxima: np.ndarray,
+    winners: np.ndarray,
+) -> None:
+    """Write each tree's maxima, and the first node that has each.
+
+    Going backwards, a node comes right after its children. `waiting` has, for each depth, the sum of the subtrees whose
+    parent is still to come. Roots have none, so its row 0 is never read.
+    """
     width = table.shape[1]
-    depths = _depths(sizes)
-    maxima = np.full((len(roots), width), -np.inf, np.float32)
-    winners = np.empty((len(roots), width), np.int32)
-    # At each depth, the sum of the subtrees whose parent is still to come. Roots have none, so row 0 is never read.
-    waiting = np.zeros((depths.max() + 2, width), np.float32)
     for tree, root in enumerate(roots):
         best, winner = maxima[tree], winners[tree]
         for node in range(root + sizes[root] - 1, root - 1, -1):
@@ -78,7 +87,6 @@ def _find_maxima(
                 siblings[column] += value
                 best[column] = maximum if value < maximum else value
                 winner[column] = leader if value < maximum else node
-    return maxima, winners
 
 
 @kernel
