@@ -60,7 +60,7 @@ def clone_model(nodes, sizes, programs):
 
 @pytest.mark.parametrize(
     ("small", "large"),
-    [([400] + [5] * 7, [4000] + [5] * 7), ([150] * 2, [150] * 20)],
+    [([400] + [5] * 7, [4000] + [5] * 7), ([150] * 4, [150] * 40)],
     ids=["one long program", "many programs"],
 )
 def test_authorship(small, large):

@@ -3,8 +3,8 @@
 It equals `nn.LSTM` on packed sequences, which has no fused kernel on a CPU. So each direction is an LSTM of its own
 over padded programs, and the backward one reads each program reversed within its length, with the padding still last.
 
-Memory does not grow with the programs' length. A batch that is too large is read in groups of programs, and a program
-that is too long is read in chunks. The backward pass then computes the states of each group or chunk again.
+Memory does not grow with the programs' length. A batch is read in groups of programs, and a program that is too long is
+read in chunks. The backward pass computes the states of each chunk again, and of each group that there was no room for.
 """
 
 from collections.abc import Sequence
@@ -24,11 +24,13 @@ from codevecs.training.devices import padded_size
 from codevecs.training.layers import LSTMOutput, autocast_dtype, dropout, embedding_layer, lstm
 from codevecs.training.maxima import segment_argmax
 
-# The most positions, padding included, whose states are kept at once. At the default sizes each takes about 36 kB.
-MAX_POSITIONS = 2**15
+# The most positions, padding included, whose states are kept at once. At the default sizes each takes up to 43 kB.
+MAX_POSITIONS = 50_000
 MAX_POSITIONS_ON_GPU = 2**18
 # A program is read in chunks of this many tokens if it has more. cuDNN takes at most 65,535 steps.
 CHUNK = 2**15
+# A CPU is about as fast on this many programs at once as on more, and smaller groups need less padding.
+GROUP_SIZE_ON_CPU = 32
 
 _FORWARDS, _BACKWARDS = range(2)
 # The hidden state and the cell state of one direction of one layer. None stands for zeros.
@@ -80,7 +82,8 @@ class AuthorLSTM(nn.Module):
 
     def prepare(self, programs: Ragged) -> SequenceBatch[np.ndarray]:
         lengths = programs.lengths
-        if self.fits_at_once(len(programs), lengths.max()):
+        on_gpu = devices.accelerated(self.output.weight)
+        if on_gpu and self.fits_at_once(len(programs), lengths.max()):
             return SequenceBatch([], [self._prepare_group(programs)], np.arange(len(programs)))
 
         longest_first = np.argsort(-lengths, kind="stable")
@@ -91,6 +94,8 @@ class AuthorLSTM(nn.Module):
             # A group is at most half padding.
             steps = lengths[waiting[0]]
             count = min(np.count_nonzero(2 * lengths[waiting] >= steps), self._max_positions() // steps)
+            if not on_gpu:
+                count = min(count, GROUP_SIZE_ON_CPU)
             groups.append(self._prepare_group(programs.take(waiting[:count])))
             waiting = waiting[count:]
         return SequenceBatch(long_programs, groups, np.argsort(longest_first))
@@ -111,10 +116,14 @@ class AuthorLSTM(nn.Module):
     def forward(self, batch: SequenceBatch[Tensor]) -> Tensor:
         """The logits: (programs, classes)."""
         pooled = [self._read_in_chunks(tokens) for tokens in batch.long_programs]
-        if sum(group.tokens.numel() for group in batch.groups) <= self._max_positions():
-            pooled += [self._read_group(group) for group in batch.groups]
-        else:
-            pooled += [checkpoint(self._read_group, group, use_reentrant=False) for group in batch.groups]
+        # The last groups keep their states. The backward pass frees those before it computes any others again.
+        positions_left = sum(group.tokens.numel() for group in batch.groups)
+        for group in batch.groups:
+            if positions_left <= self._max_positions():
+                pooled.append(self._read_group(group))
+            else:
+                pooled.append(checkpoint(self._read_group, group, use_reentrant=False))
+            positions_left -= group.tokens.numel()
         return self.output(self._normalise(torch.cat(pooled).float().index_select(0, batch.unsort)))
 
     def _normalise(self, vectors: Tensor) -> Tensor:
