@@ -64,7 +64,7 @@ def test_each_dropout_of_the_language_model_has_its_shape(monkeypatch):
     seen = []
     dropout_mask = layers.dropout_mask
 
-    def noted_mask(shape, rate, like):
+    def noted_mask(shape, rate, like, generator):
         seen.append((rate, *shape))
         return dropout_mask(shape, rate, like)
 
