@@ -14,7 +14,7 @@ run: $(READY)
 	@echo "    . $(BIN)/activate && snakemake --cores all --configfile config/quick.yaml"
 
 test: $(READY)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -16,6 +16,7 @@ from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
 from codevecs.results.workspace import Workspace
 from codevecs.runtime.job import collect_garbage_rarely
+from codevecs.training.backend import denormals_flushed
 
 CASES = {
     "extract": extraction.extract,
@@ -56,7 +57,8 @@ def cases(
     plans = _plans()
     results: list[Result] = []
     for name in names or CASES:
-        with TemporaryDirectory() as scratch:
+        # Training flushes denormal numbers, so the baselines' steps do too.
+        with TemporaryDirectory() as scratch, denormals_flushed():
             for result in CASES[name](Setup(plans, Path(scratch), Peers(code2vec, glove, astnn), device)):
                 typer.echo(result)
                 results.append(result)

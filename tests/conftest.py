@@ -14,6 +14,14 @@ settings.load_profile("repeatable")
 torch.set_num_threads(1)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests that share a fixture in one process. Those of the sample take longest, so they start first."""
+    items.sort(key=lambda item: "sample" not in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("sample" if "sample" in item.fixturenames else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """A folder that holds the contents of the project's wheel."""

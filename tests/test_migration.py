@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tarfile
 from dataclasses import replace
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from codevecs.analysis.formats import to_markdown
 from codevecs.analysis.intervals import intervals
 from codevecs.analysis.notes import study_notes
+from codevecs.analysis.table import SPREAD_NOTE
 from codevecs.papers.ding2022.evidence import controls, gains, variants
 from codevecs.papers.ding2022.findings import FINDINGS
 from codevecs.papers.ding2022.tables import table2, table3
@@ -51,6 +53,15 @@ def edit_records(folder, pattern, change):
         path.write_text(json.dumps(record))
 
 
+def entries(markdown):
+    return [line.replace("**", "") for line in markdown.splitlines() if line.startswith("|")]
+
+
+def without_spread(table):
+    """A table as it was before it gave the spread over the seeds."""
+    return re.sub(rf"\n- {SPREAD_NOTE}| {SPREAD_NOTE}| ± [0-9.]+", "", table)
+
+
 def test_the_rebuilt_scores_and_tables_are_the_old_ones(folder, tmp_path):
     # The old tables do not show GloVe, which the last config no longer listed.
     for path in folder.glob("cells/*/glove"):
@@ -66,8 +77,11 @@ def test_the_rebuilt_scores_and_tables_are_the_old_ones(folder, tmp_path):
     assert len(expected) == 3 * (10 + 9 + 1)
     for name in [*expected, "scores.csv", "intervals.csv", "naming/scores.csv"]:
         # Table 5 is judged by today's rules, which are not those of the release that stored the folder.
-        if not name.startswith("tables/table5."):
-            assert new[name].decode() == old[name].decode(), name
+        if any(part in name for part in ("gains.", "ranks.", "comparisons/")):
+            # That release marked gains as significant. The figures are the same, without the marks and their notes.
+            assert name.endswith((".csv", ".tex")) or entries(new[name].decode()) == entries(old[name].decode()), name
+        elif not name.startswith("tables/table5."):
+            assert without_spread(new[name].decode()) == old[name].decode(), name
     assert all(finding.claim in new["tables/table5.md"].decode() for finding in FINDINGS)
     assert new["naming/section.html"].decode() in page
     assert '<p class="warning">The data is generated. These scores show only that the workflow runs.</p>' in page
@@ -79,7 +93,7 @@ def test_cells_that_the_last_config_left_out_are_shown_and_change_no_table_of_th
     assert scores_of(results.records) == recorded_scores(folder)
     assert "glove" in controls(results).header
     rebuilt = to_markdown(table3(results).with_notes(study_notes(results.manifest)))
-    assert rebuilt == (folder / "tables/table3.md").read_text()
+    assert without_spread(rebuilt) == (folder / "tables/table3.md").read_text()
 
 
 def test_a_folder_with_nothing_but_cells_opens_with_names_for_titles(folder, tmp_path):

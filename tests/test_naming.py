@@ -128,7 +128,7 @@ def test_the_sample_builds_every_table_and_learns(sample):
         table = (folder / f"tables/{name}.md").read_text()
         assert "The data is generated" in table
         assert "not run" not in table
-    scores = pd.read_csv(folder / "scores.csv")
+    scores = pd.read_csv(folder / "scores.csv").query("variant.isna()")
     assert len(scores) == 2 * 5 * 2
     assert scores["score"].mean() > scores["commonest_name_f1"].max() + 30
     assert len({len(path.read_text().split()) for path in folder.glob("corpora/*/tokens.txt")}) == 1
@@ -164,7 +164,7 @@ def test_any_method_is_a_column_here_but_not_on_a_renamed_copy_of_the_project(so
 def test_the_language_model_is_also_a_column_of_table_3():
     plan = plan_of({"embeddings": {"lm": {"method": "awd_lstm"}}})
     assert plan.embedding("lm").recipe.inputs["text"].result.name == "corpus/tokens"
-    assert sum(cell.embedding == "lm" for cell in plan.cells.values()) == 22
+    assert sum(cell.embedding == "lm" and not cell.row.variant for cell in plan.cells.values()) == 22
 
 
 def test_the_naming_block_is_short_for_an_ordinary_study():
@@ -173,7 +173,7 @@ def test_the_naming_block_is_short_for_an_ordinary_study():
     alone = {key: config[key] for key in ("sources", "corpus", "deterministic")}
     alone |= {"study": "alone", "paper": "naming", "tasks": {"naming": block.pop("settings")}, **block}
     nested = describe(plan_of({}, naming=True))
-    assert (nested.name, len(nested.runs)) == ("sample/naming", 20)
+    assert (nested.name, sum("@" not in run.row for run in nested.runs)) == ("sample/naming", 20)
     assert describe(plan_of(alone)).runs == nested.runs
 
 

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -103,12 +104,16 @@ def test_a_result_that_is_damaged_or_is_not_the_manifests_is_refused(folder, man
 
 def test_a_table_does_not_read_an_intervals_file_that_it_did_not_ask_for(folder, manifest):
     (folder / "intervals.csv").write_text("dataset,variant,embedding,baseline,gain,low,high\nplain,,glove,none,9,8,9\n")
-    assert "| Plain | **+20.0 (" in write("tables/gains", folder, manifest)
+    assert "| Plain | +20.0 (" in write("tables/gains", folder, manifest)
+
+
+def means_of(table):
+    return re.sub(r" ± [0-9.]+", "", table)
 
 
 def test_the_gaps_of_a_partial_study_are_named_and_left_out(folder, manifest):
     table = write("tables/table3", folder, manifest.model_copy(update={"gaps": ["plain/own"]}))
-    assert "| Plain | 52.5 | **72.5** | not run |" in table
+    assert "| Plain | 52.5 | **72.5** | not run |" in means_of(table)
     assert "are left out: plain/own." in table
 
 
@@ -132,9 +137,9 @@ def test_a_report_is_rebuilt_from_the_folder_alone(folder, manifest, tmp_path):
     assert written == {file for output in outputs_of(manifest).values() for file in output.files}
     assert "are left out: plain/glove, embeddings/own." in page
     table = (out / "tables/table3.md").read_text()
-    assert "| Plain | 52.5 | not run | **87.5** |" in table
-    assert "| Theirs | **47.5** | 27.5 | 12.5 |" in table
-    assert "| Plain | 87.5 |  | **+35.0 (" in (out / "comparisons/own.md").read_text()
+    assert "| Plain | 52.5 | not run | **87.5** |" in means_of(table)
+    assert "| Theirs | **47.5** | 27.5 | 12.5 |" in means_of(table)
+    assert "| Plain | 87.5 |  | +35.0 (" in (out / "comparisons/own.md").read_text()
     assert "| Plain | not run | not run | not run |" in (out / "tables/leakage.md").read_text()
     texts = [path for path in out.rglob("*.*") if path.suffix in (".csv", ".md", ".html")]
     assert [path.name for path in texts if "frozen" in path.read_text()] == ["scores.csv"]

@@ -34,7 +34,9 @@ def test_every_cell_and_table_is_built(sample, scores):
         for form in ("md", "csv", "tex"):
             table = (sample / f"results/sample/tables/table{number}.{form}").read_text()
             assert "The data is generated" in table
-            assert "not run" not in table
+            # The sample's reduced verdicts leave out some of what Table 5 asks of them.
+            assert "not run" not in table or number == "5"
+    assert "not run" not in set(pd.read_csv("results/sample/tables/table5.csv")["Verdict"])
 
 
 def test_a_second_run_does_nothing(sample, installed):

@@ -1,5 +1,6 @@
 """The steps of the protocol `tuned`: equal tables, the choice of examples, leaks, the search and the flags."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -170,6 +171,11 @@ def test_flags():
     diverged = run(two_classes(), 1e30)
     assert diverged.facts["flags"] == ["diverged"]
     assert Auc().score(diverged.predictions) == 50
+
+
+def test_training_leaves_the_callers_arithmetic_as_it_was():
+    Tuned(width=8).run(CNN, RandomTable(0, 1), trial_of(two_classes(900)))
+    assert sys.float_info.min / 2 > 0
 
 
 def test_a_small_training_set_has_more_epochs_to_get_going():

@@ -153,9 +153,8 @@ def test_compare_runs_only_the_new_column(small, tmp_path):
     vectors.save_word2vec_format(str(tmp_path / "glove.txt.gz"), write_header=False)
     folder = shutil.copytree(small, tmp_path / "copy")
     before = {path: path.stat().st_mtime_ns for path in folder.glob("results/small/[ce]*/**/*.json")}
-    done = codevecs(
-        folder, "compare", str(tmp_path / "glove.txt.gz"), "--study", "study.yaml", package=folder / "workflow/scripts"
-    )
+    command = ("compare", str(tmp_path / "glove.txt.gz"), "--study", "study.yaml")
+    done = codevecs(folder, *command, "--protocol", "original", package=folder / "workflow/scripts")
     assert "How glove.txt.gz compares" in done.stdout, done.stderr
     assert before == {path: path.stat().st_mtime_ns for path in before}
     assert planned(folder, "--configfile", "study.yaml", home=folder) == ({}, set())
@@ -163,3 +162,12 @@ def test_compare_runs_only_the_new_column(small, tmp_path):
     gains = pd.read_csv(small / "results/small/tables/gains.csv", index_col="Dataset")
     assert table["Gain over none"].tolist() == gains["glove"].tolist()
     assert set(table["Gain over glove"]) == {"'+0.0 (+0.0, +0.0)"}
+
+    write_config(folder, STUDY | {"protocols": {"tuned": {"only": ["ant"], "linear_tables": 3, "seeds": [1, 2, 3]}}})
+    done = codevecs(folder, *command, package=folder / "workflow/scripts")
+    assert "Does glove.txt.gz help?" in done.stdout, done.stderr
+    assert "Overall, against random vectors" in done.stdout
+    assert "Holm" not in done.stdout
+    assert len(list(folder.glob("results/small/cells/ant@tuned/*"))) == 2
+    assert not (folder / "results/small/cells/ant@tuned/glove").exists()
+    assert before == {path: path.stat().st_mtime_ns for path in before}

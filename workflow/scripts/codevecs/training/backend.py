@@ -2,7 +2,10 @@
 
 import os
 import platform
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import torch
@@ -35,8 +38,6 @@ class Backend:
 def start_backend(machine: Machine, seed: int) -> Backend:
     """Seed PyTorch and choose the device. Call it before building the model."""
     torch.manual_seed(seed)
-    # Vanishing gradients and moments reach the denormal range, where arithmetic is many times slower.
-    torch.set_flush_denormal(True)
     card = choose_card(machine.device)
     if card is not None:
         return _start_gpu(machine, card)
@@ -74,3 +75,17 @@ def _start_gpu(machine: Machine, card: int) -> Backend:
         cuda_graphs=machine.cuda_graphs and not machine.deterministic,
         checkpoint=machine.checkpoint,
     )
+
+
+@contextmanager
+def denormals_flushed() -> Iterator[None]:
+    """Vanishing gradients and moments reach the denormal range, where arithmetic is many times slower.
+
+    The setting changes all arithmetic in this thread, so a program that calls the API gets its own back.
+    """
+    were_flushed = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(were_flushed)

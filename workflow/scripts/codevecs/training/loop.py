@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from codevecs.errors import Diverged
 from codevecs.runtime.progress import progress
-from codevecs.training.backend import Backend
+from codevecs.training.backend import Backend, denormals_flushed
 from codevecs.training.optimiser import Updater, WeightAverage
 from codevecs.training.settings import TrainingPlan
 from codevecs.training.steps import EagerSteps, GraphedSteps
@@ -91,7 +91,7 @@ class Trainer:
         position = self._position
         steps_per_epoch = len(self._batches(seed, epoch=1))
         steps_done = len(position.history) * steps_per_epoch + position.steps
-        with progress(self._last_epoch() * steps_per_epoch, "steps", steps_done) as bar:
+        with denormals_flushed(), progress(self._last_epoch() * steps_per_epoch, "steps", steps_done) as bar:
             while len(position.history) < self._last_epoch():
                 self._run_epoch(seed, validate, bar)
         if position.best_weights is not None:
