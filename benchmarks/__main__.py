@@ -15,7 +15,7 @@ from codevecs.errors import InputError
 from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
 from codevecs.results.workspace import Workspace
-from codevecs.runtime.job import collect_garbage_rarely
+from codevecs.runtime.job import collect_garbage_rarely, keep_freed_memory
 from codevecs.training.backend import denormals_flushed
 
 CASES = {
@@ -76,7 +76,9 @@ def at_scale() -> None:
 
 
 if __name__ == "__main__":
+    # Both sides run as a job does.
     collect_garbage_rarely()
+    keep_freed_memory()
     try:
         app()
     except InputError as error:
