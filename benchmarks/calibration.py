@@ -57,10 +57,14 @@ def summary(lines: pd.DataFrame) -> pd.DataFrame:
     level = is_pooled(lines).map({False: "one dataset", True: "pooled"})
     counts = pd.crosstab(level, lines["verdict"]).reindex(columns=["helps", "hurts", "negligible", "undecided"])
     excludes_zero = (lines["low"] > 0) | (lines["high"] < 0)
-    return counts.fillna(0).astype(int).assign(
-        intervals=lines["low"].groupby(level).count(),
-        excluding_zero=excludes_zero.groupby(level).sum(),
-        half_width=((lines["high"] - lines["low"]) / 2).groupby(level).median().round(2),
+    return (
+        counts.fillna(0)
+        .astype(int)
+        .assign(
+            intervals=lines["low"].groupby(level).count(),
+            excluding_zero=excludes_zero.groupby(level).sum(),
+            half_width=((lines["high"] - lines["low"]) / 2).groupby(level).median().round(2),
+        )
     )
 
 

@@ -85,11 +85,12 @@ class Comparison:
         self.baseline.train()
         seconds = self.time(lambda batch: ours.step(batch, plan.learning_rate), theirs.step, warm_up, timed)
 
-        trained = Check("loss of each trained model", *self.losses(unseen), margin=_DRIFT * starting_loss)
-        self.baseline.copy_weights(self.learner.model)
-        same_weights = Check("loss of our trained weights", *self.losses(unseen), _SAME_WEIGHTS_TOLERANCE)
+        checks = [Check("loss of each trained model", *self.losses(unseen), margin=_DRIFT * starting_loss)]
+        if self.baseline.is_same_function:
+            self.baseline.copy_weights(self.learner.model)
+            checks.append(Check("loss of our trained weights", *self.losses(unseen), _SAME_WEIGHTS_TOLERANCE))
         work = f"{len(timed)} steps of {len(unseen)} examples"
-        return Result(case, description, work, seconds, [trained, same_weights])
+        return Result(case, description, work, seconds, checks)
 
     @torch.no_grad()
     def losses(self, examples: np.ndarray) -> tuple[float, float]:

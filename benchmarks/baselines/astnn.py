@@ -113,6 +113,8 @@ class AuthorsASTNN(Baseline):
     Its maximum over a statement's nodes also takes in zeros, so its loss is near ours and not the same.
     """
 
+    is_same_function = False
+
     def __init__(self, task: Clones, data: Encoded, vectors: np.ndarray, checkout: Path, on_gpu: bool) -> None:
         super().__init__()
         self._pairs = data.examples[["program", "other"]].to_numpy()

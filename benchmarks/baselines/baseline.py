@@ -17,6 +17,9 @@ from codevecs.training.settings import TrainingPlan
 class Baseline(nn.Module, ABC):
     """A network and its dataset. `examples` is always an array of row numbers of that dataset's examples."""
 
+    # Whether it gives our loss when it has our weights.
+    is_same_function = True
+
     @abstractmethod
     def loss(self, examples: np.ndarray) -> Tensor:
         """The mean loss of a batch, as our model defines it."""
