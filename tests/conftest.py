@@ -14,6 +14,11 @@ settings.load_profile("repeatable")
 torch.set_num_threads(1)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A test's id must be the same in every process, and the bytes of an archive hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Keep the tests that share a fixture in one process. Those of the sample take longest, so they start first."""

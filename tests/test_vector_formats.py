@@ -183,7 +183,7 @@ def test_a_key_may_be_a_whole_number_or_end_in_one(read, content, keys):
         (b"if 0.5 1e31\n", r"row 1 \('if'\): a value is 1e\+31"),
         (b"version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS pointer"),
         (b"\x93NUMPY\x01\x00", "NumPy array"),
-        (gzip.compress(b"if 0.5\n", mtime=0), "is compressed"),
+        (gzip.compress(b"if 0.5\n"), "is compressed"),
         (b"\x10\0\0\0\0\0\0\0{}", "neither UTF-8 text nor"),
     ],
 )
