@@ -17,6 +17,7 @@ from codevecs.results.manifest import ColumnEntry, Manifest, RowEntry, RunEntry
 # The published table lists its datasets task by task.
 TASKS = ["comments", "authorship", *["clones"] * 2, "classification", *["logging"] * 5, *["defects"] * 12]
 TITLES = {"gcj": "Google Code Jam", "xalan-2.4-2.5": "Xalan 2.4->2.5"}
+ONE_ROW = pd.DataFrame({"id": [0]})
 
 
 class MadeUpRun(NamedTuple):
@@ -49,7 +50,9 @@ def manifest_of(paper, columns, rows, runs, **more):
 
 def _results(paper, columns, rows, runs, files):
     entries = [run_entry(run.row, run.embedding, run.seed) for run in runs]
-    scored = {entry.path: ScoredRun(run.record or {}, run.score, 1) for entry, run in zip(entries, runs, strict=True)}
+    scored = {
+        entry.path: ScoredRun(run.record or {}, ONE_ROW, run.score) for entry, run in zip(entries, runs, strict=True)
+    }
     return Results(Path("nowhere"), manifest_of(paper, columns, rows, entries), entries, files, scored)
 
 

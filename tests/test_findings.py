@@ -10,7 +10,7 @@ from codevecs.analysis.stored import ScoredRun
 from codevecs.papers.ding2022.evidence import dataset_blocks
 from codevecs.papers.ding2022.findings import FINDINGS, table5
 from codevecs.papers.ding2022.published import published_scores
-from made_up import results_of, run_entry
+from made_up import ONE_ROW, results_of, run_entry
 
 PAPER = published_scores()
 PRETRAINED = ["word2vec", "glove", "fasttext", "code2vec", "structexvec", "codebert", "cubert"]
@@ -49,7 +49,7 @@ def study(tmp_path):
             for dataset, score in variant_scores["none"].dropna().items():
                 run = run_entry(f"{dataset}@{variant}", "none", seed=1)
                 results.runs.append(run)
-                results.scored[run.path] = ScoredRun({}, score, 1)
+                results.scored[run.path] = ScoredRun({}, ONE_ROW, score)
         return results
 
     return study

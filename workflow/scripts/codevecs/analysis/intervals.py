@@ -65,9 +65,8 @@ def _records_with_baseline(results: Results, row: RowEntry) -> pd.DataFrame:
 
 def resampled_scores(results: Results, row: RowEntry, records: pd.DataFrame) -> dict[str, np.ndarray]:
     """The `Bootstrap.scores` of each embedding among these runs, which share a test set."""
-    test_set = pd.read_parquet(records["predictions"].iloc[0])
+    test_set = records["predictions"].iloc[0]
     bootstrap = Bootstrap(test_set, metric_of(row), results.manifest.resamples)
     return {
-        name: bootstrap.scores([pd.read_parquet(path) for path in paths])
-        for name, paths in records.groupby("embedding", sort=False)["predictions"]
+        name: bootstrap.scores(list(runs)) for name, runs in records.groupby("embedding", sort=False)["predictions"]
     }

@@ -59,11 +59,11 @@ def resampled_rows(results: Results) -> list[ResampledRow]:
 
 def _resample(row: RowEntry, records: pd.DataFrame) -> ResampledRow:
     runs = dict(list(records.groupby("embedding", sort=False)))
-    test_set = pd.read_parquet(records["predictions"].iloc[0])
+    test_set = records["predictions"].iloc[0]
     # Each dataset has resamples of its own, or two test sets of one size would vary together in a pooled gain.
     bootstrap = Bootstrap(test_set, metric_of(row), _RESAMPLES, seed=zlib.crc32(row.dataset.encode()))
     scores = {
-        name: np.array([bootstrap.scores([pd.read_parquet(path)]) for path in own["predictions"]])
+        name: np.array([bootstrap.scores([predictions]) for predictions in own["predictions"]])
         for name, own in runs.items()
     }
     # The runs of `none` are in the order of their tables, and within a table in that of the seeds.

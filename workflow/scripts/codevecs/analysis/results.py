@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from codevecs.analysis.stored import ScoredRun, embedding_record, predictions_path, score_run
+from codevecs.analysis.stored import ScoredRun, embedding_record, score_run
 from codevecs.errors import InputError
 from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 
@@ -30,7 +30,7 @@ class Results:
 
     @cached_property
     def records_of_all_protocols(self) -> pd.DataFrame:
-        """A row for each run, with its names, its score, the path of its `predictions` and the rest of its record."""
+        """A row for each run, with its names, its score, its `predictions` and the rest of its record."""
         gaps = set(self.manifest.gaps)
         records = [self._record(run) for run in self.runs if run.cell not in gaps]
         if not records:
@@ -59,8 +59,8 @@ class Results:
             "table": run.table,
             "metric": row.metric,
             "score": scored.score,
-            "n_test": scored.n_test,
-            "predictions": predictions_path(self.folder, run),
+            "n_test": len(scored.predictions),
+            "predictions": scored.predictions,
         }
 
     def records_of(self, row: RowEntry) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """The columns of scores.csv that stand beside each run's score."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 
@@ -28,18 +27,17 @@ def coverage(records: pd.DataFrame) -> pd.DataFrame:
 
 def with_auc_and_mcc(records: pd.DataFrame) -> pd.DataFrame:
     """Add `auc` and `mcc`, times 100, to the runs with two classes. Unlike F1, neither rewards a constant answer."""
-    found = [_auc_and_mcc(path, metric) for path, metric in zip(records["predictions"], records["metric"], strict=True)]
+    found = list(map(_auc_and_mcc, records["predictions"], records["metric"]))
     both = pd.DataFrame(found, records.index, ["auc", "mcc"], dtype=float)
     return records.assign(auc=both["auc"], mcc=both["mcc"])
 
 
-def _auc_and_mcc(path: Path, metric: str) -> dict[str, float]:
+def _auc_and_mcc(predictions: pd.DataFrame, metric: str) -> dict[str, float]:
     # Importing scikit-learn takes a second, which most tables need not pay.
     from sklearn.metrics import matthews_corrcoef, roc_auc_score
 
     if not METRICS.find(metric).binary:
         return {}
-    predictions = pd.read_parquet(path)
     labels = predictions["label"]
     if labels.nunique() < 2:
         return {}

@@ -25,24 +25,20 @@ class UnusableResult(InputError):
 @dataclass(frozen=True)
 class ScoredRun:
     record: dict[str, Any]
-    # These two come from the saved predictions, and not from the record.
+    predictions: pd.DataFrame
+    # This comes from the saved predictions, and not from the record.
     score: float
-    n_test: int
 
 
 def metric_of(row: RowEntry) -> Metric:
     return METRICS.create(row.metric, place=f"the metric of {row.name}")
 
 
-def predictions_path(folder: Path, run: RunEntry) -> Path:
-    return folder / f"{run.path}.parquet"
-
-
 def score_run(folder: Path, manifest: Manifest, run: RunEntry) -> ScoredRun:
     metric = metric_of(manifest.rows[run.row])
     record = _checked_record(folder / f"{run.path}.json", run.key)
-    predictions = _checked_predictions(predictions_path(folder, run), record)
-    return ScoredRun(record, metric.score(predictions), len(predictions))
+    predictions = _checked_predictions(folder / f"{run.path}.parquet", record)
+    return ScoredRun(record, predictions, metric.score(predictions))
 
 
 def embedding_record(folder: Path, manifest: Manifest, name: str) -> dict[str, Any]:

@@ -125,7 +125,7 @@ def scores(results: Results) -> Table:
     for row, records in whole:
         for name in dict.fromkeys([row.metric, results.manifest.rows[row.dataset].metric]):
             metric = METRICS.create(name)
-            by_run = records["predictions"].map(pd.read_parquet).map(metric.score)
+            by_run = records["predictions"].map(metric.score)
             means = by_run.groupby(records["embedding"]).mean().reindex(columns)
             rows.append([row.title, metric.title, *map(number, means)])
     note = "Where a dataset has two metrics, the verdicts use the first, which is steadier. The second is the paper's."

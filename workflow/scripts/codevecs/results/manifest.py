@@ -16,12 +16,18 @@ MANIFEST = "manifest.json"
 ORIGINAL = "original"
 # A control's name in `scores.csv` and in `cells/` starts with this.
 CONTROL = "control_"
-# The protocol that verdicts come from, and their file.
+# The protocols that verdicts come from, and their file.
 TUNED = "tuned"
+FROZEN = "frozen"
 VERDICTS = "verdicts.csv"
 # Gains are measured against the column of random vectors, and against this control.
 BASELINE = "none"
 TFIDF = "control_tfidf"
+
+
+def baseline_for(embedding: str) -> str:
+    """Under `frozen`, the name of the random tables that have an embedding's own keys, tokeniser and width."""
+    return f"{embedding}@{BASELINE}"
 
 
 class ColumnEntry(BaseModel):
