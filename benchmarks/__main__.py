@@ -50,6 +50,7 @@ def cases(
     glove: Annotated[Path | None, _peer("The build folder of stanfordnlp/GloVe.")] = None,
     astnn: Annotated[Path | None, _peer("A checkout of zhangj111/astnn.")] = None,
     device: Annotated[str, typer.Option(help="Where the networks run: cpu, cuda or cuda:N.")] = "cpu",
+    cuda_graphs: Annotated[bool, typer.Option(help="On a GPU, whether our steps are recorded and replayed.")] = True,
 ) -> None:
     """Time each case beside its baseline, and fail if the two sides' results disagree."""
     if unknown := set(names or ()) - CASES.keys():
@@ -59,7 +60,8 @@ def cases(
     for name in names or CASES:
         # Training flushes denormal numbers, so the baselines' steps do too.
         with TemporaryDirectory() as scratch, denormals_flushed():
-            for result in CASES[name](Setup(plans, Path(scratch), Peers(code2vec, glove, astnn), device)):
+            setup = Setup(plans, Path(scratch), Peers(code2vec, glove, astnn), device, cuda_graphs=cuda_graphs)
+            for result in CASES[name](setup):
                 typer.echo(result)
                 results.append(result)
     save(results)

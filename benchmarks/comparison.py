@@ -39,7 +39,7 @@ class Comparison:
         self.setup = setup
         self.task = cast(Any, row.task)
         vectors = self.task.random_vectors(len(self.data.vocabulary), dim, _SEED)
-        trial = Trial(self.data, vectors, row.metric, _SEED, Machine(setup.device))
+        trial = Trial(self.data, vectors, row.metric, _SEED, Machine(setup.device, cuda_graphs=setup.cuda_graphs))
         self.backend = start_backend(trial.machine, _SEED)
         self.learner = self.task.learner(trial, self.backend)
         self.baseline = make_baseline(self.task, self.data, vectors).to(self.backend.device)
@@ -72,8 +72,8 @@ class Comparison:
         warm_up_steps = self.setup.scaled(warm_up_steps)
         *batches, unseen = self.draw_batches(warm_up_steps + self.setup.scaled(steps) + 1)
         warm_up, timed = batches[:warm_up_steps], batches[warm_up_steps:]
-        if self.backend.cuda_graphs:
-            # A shape of batch is recorded when it comes for the second time.
+        if self.backend.device.type == "cuda":
+            # A card's libraries choose their kernels for each new shape, and a shape is recorded when it comes again.
             warm_up += 2 * timed
 
         starting_loss = self.losses(unseen)[0]

@@ -10,6 +10,7 @@ from codevecs.planning.plan import Plan
 from codevecs.planning.study import Row
 from codevecs.recipes.corpus import PROJECT
 from codevecs.recipes.dataset import ARRAYS, EXAMPLES, VOCABULARY
+from codevecs.recipes.making import make_with_inputs
 from codevecs.recipes.sources import downloads_of
 from codevecs.results.store import Result
 from codevecs.runtime.machine import Machine
@@ -36,6 +37,7 @@ class Setup:
     device: str = "cpu"
     # The share of the usual steps and rounds that is run. The tests use a small one.
     size: float = 1
+    cuda_graphs: bool = False
 
     def scaled(self, count: int) -> int:
         return math.ceil(count * self.size)
@@ -52,7 +54,7 @@ class Setup:
         """The extracted corpus, as an embedding method is given it."""
         plan = self.plans[0]
         text = plan.text()
-        _make(plan.results["corpus/tokens"])
+        make_with_inputs(plan.results["corpus/tokens"], ONE_THREAD)
         projects = [extraction.folder / PROJECT for extraction in self._extractions()]
         return Inputs({"text": text.path}, projects, ONE_THREAD)
 
@@ -65,7 +67,7 @@ class Setup:
             if row.task_name == task and not row.variant
         )
         encoding = plan.encoding(row)
-        _make(encoding)
+        make_with_inputs(encoding, ONE_THREAD)
         files = {
             "examples": plan.dataset(row).folder / EXAMPLES,
             "arrays": encoding.folder / ARRAYS,
@@ -81,11 +83,3 @@ class Setup:
 def _download(result: Result) -> None:
     for download in downloads_of(result):
         download.make()
-
-
-def _make(result: Result) -> None:
-    """Compute a result and all that it is made from, unless the store has them."""
-    for earlier in result.made_from():
-        _make(earlier)
-    _download(result)
-    result.make(ONE_THREAD)

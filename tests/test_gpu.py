@@ -7,6 +7,10 @@ import torch
 from codevecs.models.author_lstm import AuthorLSTM
 from codevecs.models.seq2seq import Seq2Seq
 from codevecs.models.textcnn import TextCNN
+from codevecs.planning.loading import load_studies
+from codevecs.planning.plan import Plan
+from codevecs.recipes.making import make_with_inputs
+from codevecs.results.workspace import Workspace
 from codevecs.runtime.machine import Machine
 from codevecs.training import loop
 from codevecs.training.backend import Backend, start_backend
@@ -69,3 +73,33 @@ def test_graphs_follow_the_loss_curve_of_a_cpu(name):
     on_gpu, trainer = losses(name, start_backend(Machine("cuda", cuda_graphs=True), 0))
     assert trainer.steps.graphs
     assert on_gpu == pytest.approx(losses(name, Backend(torch.device("cpu"), False))[0], rel=0.05, abs=0.02)
+
+
+@needs_gpu
+def test_each_replay_draws_new_dropout_masks():
+    backend = start_backend(Machine("cuda", cuda_graphs=True), 0)
+    model = TextCNN(start(16), 3, widths=(3, 4), filters=8, dropout=0.5, max_norm=3).to(backend.device)
+    objective = loop.Objective(None, lambda _: model.prepare(programs(0)), lambda batch: model(batch).sum(), True)
+    trainer = loop.Trainer(model, objective, TrainingPlan(1, "sgd", 0.01), backend)
+    assert len({trainer.step(0, learning_rate=0).item() for _ in range(8)}) > 6
+
+
+def sample_run(sources, folder, cell, machine):
+    """The record of one run of the sample, made in this process."""
+    config = {"sources": {"sample": {"path": str(sources)}}, "deterministic": False, "precision": machine.precision}
+    plans = [Plan(study, Workspace(folder)) for study in load_studies(config)]
+    plan = next(plan for plan in plans if cell in plan.cells)
+    run = plan.runs(plan.cells[cell])[0]
+    make_with_inputs(run, machine)
+    return run.record()
+
+
+@needs_gpu
+@pytest.mark.parametrize("cell", ["github/none", "gcj/none", "ojclone/none", "oj/code2vec", "north/java"])
+def test_each_network_learns_on_a_card_as_on_a_cpu(sources, tmp_path, cell):
+    on_cpu = sample_run(sources, tmp_path / "cpu", cell, Machine("cpu", precision="float32"))
+    for cuda_graphs in (False, True):
+        on_gpu = sample_run(sources, tmp_path / str(cuda_graphs), cell, Machine("cuda", cuda_graphs=cuda_graphs))
+        assert on_gpu["device"] == "cuda"
+        first, last = (on_cpu["history"][place]["loss"] for place in (0, -1))
+        assert on_gpu["history"][-1]["loss"] == pytest.approx(last, abs=(first - last) / 4)
