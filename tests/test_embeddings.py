@@ -88,7 +88,8 @@ def test_fasttext_composes_as_gensim_does(tmp_path, corpus):
     make(tmp_path, "fasttext", corpus, dim=16, buckets=1000)
     inputs = Inputs({"text": corpus / "tokens.txt"})
     theirs = METHODS.create("fasttext", {"dim": 16}).train(FastText, inputs, bucket=1000).wv
-    pieces = open_embedding(tmp_path / "e.bin", tmp_path / "e.subwords").piece_vectors("aa1", "aa1")
+    table = open_embedding(tmp_path / "e.bin", tmp_path / "e.subwords")
+    pieces = table.piece_file.rows(table.pieces("aa1", "aa1"))
     own = theirs.vectors_vocab[theirs.key_to_index["aa1"]]
     np.testing.assert_allclose(np.vstack([pieces, own]).mean(axis=0), theirs["aa1"], atol=1e-6)
 

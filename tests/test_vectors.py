@@ -111,8 +111,8 @@ def test_sentencepiece_spelling(tmp_path):
     table = embedding(tmp_path, keys)
     spellings = ("list", "i", "0", "I", "X", "{", "rowless")
     assert [table.entry(one.lower(), one) for one in spellings] == [2, 4, 5, 6, 7, None, None]
-    assert table.piece_vectors("listi", "listI")[:, 0].tolist() == [2, 6]
-    assert len(table.piece_vectors("{", "{")) == 0
+    assert table.pieces("listi", "listI") == [2, 6]
+    assert table.pieces("{", "{") == []
 
 
 def test_identifiers_are_composed_from_their_subtokens(tmp_path):
@@ -129,7 +129,7 @@ def test_cubert_spelling(tmp_path):
     keys = ["get", "get^_", "get_", "Name_", "MAX\\u^_", "Si", "ze_", "\\", "233", ";_"]
     cubert = embedding(tmp_path, keys)
     assert [cubert.entry(one.lower(), one) for one in ("get", "Name", "Si", "getName")] == [2, 3, None, None]
-    pieces = [cubert.piece_vectors(one.lower(), one)[:, 0].tolist() for one in ("getName", "MAX_Size", "é")]
+    pieces = [cubert.pieces(one.lower(), one) for one in ("getName", "MAX_Size", "é")]
     assert pieces == [[1, 3], [4, 5, 6], [7, 8, 9]]
     assert cubert_parts("__HTTPServer_" + "x" * 16) == ["__^", "HTTP^", "Server_^", "x" * 15 + "^", "x"]
 

@@ -6,6 +6,7 @@ from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import Shares, split_groups
 from codevecs.datasets.views.bag import Bag
 from codevecs.datasets.views.tokens import Tokens
+from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.method import Embedding, Inputs, Method
 from codevecs.errors import InputError
 from codevecs.metrics.metric import Metric
@@ -31,6 +32,7 @@ __all__ = [
     "Shares",
     "Source",
     "Task",
+    "TextEncoder",
     "Tokens",
     "Trial",
     "split_groups",

@@ -12,7 +12,7 @@ from codevecs.analysis.bootstrap import Bootstrap
 from codevecs.analysis.results import Results
 from codevecs.analysis.stored import metric_of
 from codevecs.analysis.uncertainty import Gain, Scores, gain_of, mean_gain, mean_scores
-from codevecs.results.manifest import BASELINE, TFIDF, RowEntry
+from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, RowEntry, baseline_for
 
 # Only the variance of the resamples is used, which needs fewer of them than a percentile does.
 _RESAMPLES = 500
@@ -23,10 +23,23 @@ class ResampledRow:
     row: RowEntry
     # The records of each column's runs.
     runs: dict[str, pd.DataFrame]
-    # Each column's scores: (seeds, schemes, 1 + resamples). For `none`, they are the mean of its tables.
+    # Each cell's scores: (seeds, schemes, 1 + resamples). Those of random tables are the mean of the tables.
     scores: dict[str, np.ndarray]
-    # The scores of each table of `none`: (tables, seeds, schemes, 1 + resamples).
-    random: np.ndarray
+    # The scores of each table, for the cells of random tables: (tables, seeds, schemes, 1 + resamples).
+    random: dict[str, np.ndarray]
+
+    def cell_of(self, side: str, embedding: str) -> str:
+        """The cell of one side of a verdict on `embedding`. Under `frozen`, its `none` is its own random tables."""
+        has_own = side == BASELINE and baseline_for(embedding) in self.runs
+        return baseline_for(embedding) if has_own else side
+
+    @property
+    def judged(self) -> list[str]:
+        """The embeddings that have run, and whose random tables have. Without those there is no measure of luck."""
+        embeddings = [name for name in self.runs if name not in self.random and name != TFIDF]
+        if self.row.protocol == FROZEN:
+            return [name for name in embeddings if baseline_for(name) in self.random]
+        return embeddings
 
     def flags_of(self, column: str) -> list[list[str]]:
         """The flags of each of a column's runs. A user's own kind of task gives none."""
@@ -50,25 +63,28 @@ def rows_with_records(results: Results) -> Iterator[tuple[RowEntry, pd.DataFrame
             yield row, records
 
 
-@lru_cache(maxsize=1)
-def resampled_rows(results: Results) -> list[ResampledRow]:
-    """Without `none` there is no measure of a table's luck, so a row that lacks it is left out."""
-    rows = rows_with_records(results)
-    return [_resample(row, records) for row, records in rows if (records["embedding"] == BASELINE).any()]
+@lru_cache(maxsize=2)
+def resampled_rows(results: Results, protocol: str) -> list[ResampledRow]:
+    """The rows of `tuned` or of `frozen`. One without random tables has no measure of luck, and is left out."""
+    rows = [(row, records) for row, records in rows_with_records(results) if row.protocol == protocol]
+    return [_resample(row, records) for row, records in rows if (records["table"] > 0).any()]
 
 
 def _resample(row: RowEntry, records: pd.DataFrame) -> ResampledRow:
     runs = dict(list(records.groupby("embedding", sort=False)))
     test_set = records["predictions"].iloc[0]
-    # Each dataset has resamples of its own, or two test sets of one size would vary together in a pooled gain.
-    bootstrap = Bootstrap(test_set, metric_of(row), _RESAMPLES, seed=zlib.crc32(row.dataset.encode()))
-    scores = {
-        name: np.array([bootstrap.scores([predictions]) for predictions in own["predictions"]])
-        for name, own in runs.items()
-    }
-    # The runs of `none` are in the order of their tables, and within a table in that of the seeds.
-    random = scores[BASELINE].reshape(runs[BASELINE]["table"].nunique(), -1, *scores[BASELINE].shape[1:])
-    return ResampledRow(row, runs, scores | {BASELINE: random.mean(axis=0)}, random)
+    # Each dataset has resamples of its own, unless two may be the same pairs with other ratings, as IdBench's are.
+    seed = len(test_set) if metric_of(row).of_similarities else zlib.crc32(row.dataset.encode())
+    bootstrap = Bootstrap(test_set, metric_of(row), _RESAMPLES, seed)
+    scores = {}
+    random = {}
+    for name, own in runs.items():
+        scores[name] = np.array([bootstrap.scores([predictions]) for predictions in own["predictions"]])
+        if (own["table"] > 0).all():
+            # The runs are in the order of their tables, and within a table in that of the seeds.
+            random[name] = scores[name].reshape(own["table"].nunique(), -1, *scores[name].shape[1:])
+            scores[name] = random[name].mean(axis=0)
+    return ResampledRow(row, runs, scores, random)
 
 
 def by_task(rows: Sequence[ResampledRow]) -> dict[str, list[ResampledRow]]:
@@ -82,14 +98,18 @@ def pooled_gain(rows: Sequence[ResampledRow], columns: Sequence[str], baselines:
     """The gain of the mean of `columns` over the mean of `baselines`, with equal weight for each task of the rows."""
 
     def scores(one: ResampledRow) -> Scores:
-        own, other = (np.mean([one.scores[name] for name in side], axis=0) for side in (columns, baselines))
-        return Scores(own, other, one.random)
+        own, other = (
+            np.mean([one.scores[one.cell_of(name, columns[0])] for name in side], axis=0)
+            for side in (columns, baselines)
+        )
+        return Scores(own, other, one.random[one.cell_of(BASELINE, columns[0])])
 
     gains = []
     for pool in by_task(rows).values():
-        tables = len(pool[0].random)
+        pooled = mean_scores([scores(one) for one in pool])
+        tables = len(pooled.random)
         tables_drawn = _luck_of(columns, tables) + _luck_of(baselines, tables)
-        gains.append(gain_of(mean_scores([scores(one) for one in pool]), tables_drawn))
+        gains.append(gain_of(pooled, tables_drawn, pool[0].row.is_deterministic))
     return mean_gain(gains)
 
 

@@ -57,12 +57,15 @@ def mean_gain(of_tasks: Sequence[Gain]) -> Gain:
     return Gain(estimate / count, variance / count**2, variance_error / count**4)
 
 
-def gain_of(scores: Scores, tables_drawn: float) -> Gain:
-    """`tables_drawn` is how many tables' luck the gain has. One table against the mean of k has 1 + 1/k."""
+def gain_of(scores: Scores, tables_drawn: float, is_deterministic: bool = False) -> Gain:
+    """`tables_drawn` is how many tables' luck the gain has. One table against the mean of k has 1 + 1/k.
+
+    Runs that draw nothing at random have no luck of the seed, so one for each table is enough.
+    """
     tables, seeds = scores.random.shape[:2]
     differences = scores.embedding - scores.baseline  # (seeds, schemes, 1 + resamples)
     gains = differences.mean(axis=0)
-    if min(tables, seeds) < MIN_RUNS or np.isnan(gains).any():
+    if tables < MIN_RUNS or (seeds < MIN_RUNS and not is_deterministic) or np.isnan(gains).any():
         return Gain(gains[0, 0], np.nan, np.nan)
 
     from_examples = _across_schemes(gains[:, 1:].var(axis=1))
@@ -75,7 +78,7 @@ def gain_of(scores: Scores, tables_drawn: float) -> Gain:
     counted_twice = min(_across_schemes(in_resamples.mean(axis=1)), from_examples)
 
     variance = from_examples + max(from_seeds + from_table - counted_twice, 0)
-    variance_error = from_seeds**2 / (seeds - 1) + from_table**2 / (tables - 1)
+    variance_error = from_seeds**2 / max(seeds - 1, 1) + from_table**2 / (tables - 1)
     return Gain(gains[0, 0], variance, variance_error)
 
 
@@ -85,12 +88,16 @@ def _changes(scores: np.ndarray) -> np.ndarray:
 
 
 def _variance_of_mean(by_seed: np.ndarray) -> np.ndarray:
+    if len(by_seed) == 1:
+        return np.zeros_like(by_seed[0])
     return by_seed.var(axis=0, ddof=1) / len(by_seed)
 
 
 def _variance_between_tables(random: np.ndarray) -> np.ndarray:
     """The tables' own variance, from a two-way analysis of variance of tables and seeds. It can come out negative."""
     tables, seeds = random.shape[:2]
+    if seeds == 1:
+        return random[:, 0].var(axis=0, ddof=1)
     table_means = random.mean(axis=1, keepdims=True)
     residuals = random - table_means - random.mean(axis=0) + random.mean(axis=(0, 1))
     residual_variance = np.square(residuals).sum(axis=(0, 1)) / ((tables - 1) * (seeds - 1))

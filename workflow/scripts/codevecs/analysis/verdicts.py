@@ -1,6 +1,7 @@
 """verdicts.csv: whether each embedding helps, against random tables and against TF-IDF."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.stats import false_discovery_control
 from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
 from codevecs.analysis.stored import metric_of
-from codevecs.results.manifest import BASELINE, TFIDF
+from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED
 
 OVERALL = "(all)"
 HELPS, HURTS, NEGLIGIBLE, UNDECIDED = "helps", "hurts", "negligible", "undecided"
@@ -48,49 +49,65 @@ def verdict_of(low: float, high: float, margin: float) -> str:
     return UNDECIDED
 
 
+def margin_of(rows: Sequence[ResampledRow]) -> float:
+    """A pooled gain has the smallest of its metrics' margins."""
+    return min(metric_of(one.row).margin for one in rows)
+
+
 def verdicts(results: Results) -> pd.DataFrame:
-    # A family is one embedding against one baseline, with one limit on the labels, over all datasets.
-    families: dict[tuple[int, str, str], list[ResampledRow]] = {}
-    for one in resampled_rows(results):
-        baselines = [name for name in (BASELINE, TFIDF) if name in one.runs]
-        for embedding in (name for name in one.runs if name not in baselines):
-            for baseline in baselines:
-                families.setdefault((one.row.labels, embedding, baseline), []).append(one)
-    lines = []
-    for labels, embedding, baseline in sorted(families, key=lambda family: family[0]):
-        rows = families[labels, embedding, baseline]
-        overall = _line(OVERALL, rows, embedding, baseline)
-        datasets = sum(one.row.labels == labels for one in resampled_rows(results))
-        if len(rows) < datasets:
-            # Its overall gain cannot be set beside that of an embedding that ran on all.
-            flags = filter(None, [f"only {len(rows)} of {datasets} datasets", overall.flags])
-            overall = overall._replace(flags="; ".join(flags))
-        lines += _with_q([overall])
-        lines += _with_q([_line(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
-        lines += _with_q([_line(one.row.dataset, [one], embedding, baseline) for one in rows])
+    lines = [line for protocol in (TUNED, FROZEN) for line in _lines_of(resampled_rows(results, protocol))]
     return pd.DataFrame(lines, columns=VerdictLine._fields)
 
 
-def _line(name: str, rows: list[ResampledRow], embedding: str, baseline: str) -> VerdictLine:
-    """One dataset's line, or that of several pooled."""
+def _lines_of(of_protocol: list[ResampledRow]) -> list[VerdictLine]:
+    # A family is one embedding against one baseline, with one limit on the labels, over all datasets.
+    families: dict[tuple[int, str, str], list[ResampledRow]] = {}
+    for one in of_protocol:
+        for embedding in one.judged:
+            for baseline in (BASELINE, TFIDF):
+                if one.cell_of(baseline, embedding) in one.runs:
+                    families.setdefault((one.row.labels, embedding, baseline), []).append(one)
+    lines = []
+    for labels, embedding, baseline in sorted(families, key=lambda family: family[0]):
+        rows = families[labels, embedding, baseline]
+        datasets = sum(one.row.labels == labels for one in of_protocol)
+        lines += _with_q([_line(OVERALL, rows, embedding, baseline, datasets)])
+        lines += _with_q([_line(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
+        lines += _with_q([_line(one.row.dataset, [one], embedding, baseline) for one in rows])
+    return lines
+
+
+def pooled_score(rows: Sequence[ResampledRow], cell: str) -> float:
+    """The mean score of a cell of each row, with equal weight for each task."""
+    return float(np.average([one.runs[cell]["score"].mean() for one in rows], weights=_weights(rows)))
+
+
+def _weights(rows: Sequence[ResampledRow]) -> list[float]:
     datasets_of_task = Counter(one.row.task for one in rows)
-    weights = [1 / datasets_of_task[one.row.task] for one in rows]
-    sides = (embedding, baseline)
-    scores = [np.average([one.runs[side]["score"].mean() for one in rows], weights=weights) for side in sides]
+    return [1 / datasets_of_task[one.row.task] for one in rows]
+
+
+def _line(name: str, rows: list[ResampledRow], embedding: str, baseline: str, datasets: int = 0) -> VerdictLine:
+    """One dataset's line, or that of several pooled. `datasets` is how many an overall line should have."""
+    sides = (embedding, rows[0].cell_of(baseline, embedding))
+    scores = [pooled_score(rows, side) for side in sides]
     gain = pooled_gain(rows, [embedding], [baseline])
     low, high = gain.interval()
-    verdict = verdict_of(low, high, margin=min(metric_of(one.row).margin for one in rows))
+    verdict = verdict_of(low, high, margin_of(rows))
 
     flags = []
+    if len(rows) < datasets:
+        # Its overall gain cannot be set beside that of an embedding that ran on all.
+        flags.append(f"only {len(rows)} of {datasets} datasets")
     if np.isnan(gain.variance):
         flags.append("too few seeds, tables or test examples for an interval")
-    if np.average([all(map(one.has_failed, sides)) for one in rows], weights=weights) > 0.5:
+    if np.average([all(map(one.has_failed, sides)) for one in rows], weights=_weights(rows)) > 0.5:
         verdict = UNDECIDED
         flags.append("both sides failed to learn")
-    for side in sides:
-        flags += _counted_flags(rows, side)
+    for side, cell in zip((embedding, baseline), sides, strict=True):
+        flags += [f"{side} {flag}" for flag in _counted_flags(rows, cell)]
     record = rows[0].runs[embedding].iloc[0]
-    if record["own_dim"] < record["dim"]:
+    if record.get("own_dim", np.nan) < record["dim"]:
         flags.append(f"{embedding} is filled up from width {record['own_dim']:.0f} to {record['dim']:.0f}")
 
     metrics = {one.row.metric for one in rows}
@@ -115,10 +132,10 @@ def _line(name: str, rows: list[ResampledRow], embedding: str, baseline: str) ->
 
 
 def _counted_flags(rows: list[ResampledRow], column: str) -> list[str]:
-    """Such as `glove still improving in 2 of 5 runs`."""
+    """Such as `still improving in 2 of 5 runs`."""
     of_runs = [flags for one in rows for flags in one.flags_of(column)]
     counts = Counter(flag for flags in of_runs for flag in flags)
-    return [f"{column} {flag} in {count} of {len(of_runs)} runs" for flag, count in counts.items()]
+    return [f"{flag} in {count} of {len(of_runs)} runs" for flag, count in counts.items()]
 
 
 def _with_q(lines: list[VerdictLine]) -> list[VerdictLine]:

@@ -9,6 +9,8 @@ import pandas as pd
 from codevecs.errors import InputError
 
 SPLITS = ("train", "validation", "test")
+# The `language` of a program that is no code, such as a query or a name.
+WORDS = "text"
 _LABELS_SHOWN = 8
 
 # The inputs that a reader skipped or dropped, other than by its stated sampling and filters: what each is, and why.
@@ -51,6 +53,11 @@ class Dataset:
             raise InputError(f"The dataset {name} needs examples to train and to test on, and has {sizes}.")
         if self.examples.loc[self.examples["split"] == "train", "label"].nunique() < 2:
             raise InputError(f"All training examples of the dataset {name} have the same label.")
+
+    def check_untrained(self, name: str) -> None:
+        """For a task in which nothing is trained: refuse a test set in which there is nothing to tell apart."""
+        if self.examples.loc[self.examples["split"] == "test", "label"].nunique() < 2:
+            raise InputError(f"The dataset {name} needs a test set with at least two labels, and has {self.sizes()}.")
 
     def check_classes(self, name: str) -> None:
         """For labels that are classes: refuse a test set on which a score would say nothing about the model."""

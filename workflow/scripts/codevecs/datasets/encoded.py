@@ -20,7 +20,7 @@ class Encoded:
         vocabulary: A row for each symbol, in the order of the ids. It has the lower-cased `token`, its commonest
             `spelling` (empty for a symbol that is not text), its `count` in training, and its `side`, such as `code`
             or `comment`. The side `code` comes first.
-        arrays: The ids, under names that the view chooses. No row is empty.
+        arrays: The ids, under names that the view chooses. No row of ids is empty.
     """
 
     examples: pd.DataFrame
@@ -43,7 +43,11 @@ class Encoded:
     @classmethod
     def load(cls, files: Mapping[str, str | Path]) -> "Encoded":
         """Read the files that are listed under `examples`, `vocabulary` and `arrays`."""
-        with np.load(files["arrays"]) as parts:
-            names = {key.partition(".")[0] for key in parts}
-            arrays = {name: Ragged(parts[f"{name}.values"], parts[f"{name}.offsets"]) for name in names}
+        arrays = load_arrays(files["arrays"])
         return cls(pd.read_parquet(files["examples"]), pd.read_parquet(files["vocabulary"]), arrays)
+
+
+def load_arrays(path: str | Path) -> dict[str, Ragged]:
+    with np.load(path) as parts:
+        names = {key.partition(".")[0] for key in parts}
+        return {name: Ragged(parts[f"{name}.values"], parts[f"{name}.offsets"]) for name in names}

@@ -14,7 +14,7 @@ from codevecs.languages.tree import parse
 _PREFIX_TOKENS = 5
 
 
-def leakage(datasets: Iterable[tuple[str, Dataset]], corpus: Path) -> pd.DataFrame:
+def leakage(datasets: Iterable[tuple[str, Dataset]], corpus: Path | None) -> pd.DataFrame:
     """For each named dataset, the percentages of its test examples that are in its training set and in the corpus.
 
     Programs with the same tokens count as the same program. A pair counts if either of its programs was met.
@@ -27,7 +27,8 @@ def leakage(datasets: Iterable[tuple[str, Dataset]], corpus: Path) -> pd.DataFra
         test_texts[name] = texts[programs_of(dataset.examples, "test")]
         met_in_training[name] = _percentage_met(test_texts[name], set(texts[in_training(dataset)]))
     # The corpus is large, so it is read once for all the datasets.
-    in_corpus = _found_in_corpus({text for texts in test_texts.values() for text in texts.ravel()}, corpus)
+    all_texts = {text for texts in test_texts.values() for text in texts.ravel()}
+    in_corpus = _found_in_corpus(all_texts, corpus) if corpus else set()
     rows = [
         (name, len(texts), met_in_training[name], _percentage_met(texts, in_corpus))
         for name, texts in test_texts.items()

@@ -16,6 +16,8 @@ Files = Mapping[str, Path]
 # The tasks whose labels are 0 and 1, and all those whose labels are classes.
 BINARY_TASKS = ("clones", "logging", "defects")
 CLASS_TASKS = (*BINARY_TASKS, "authorship", "classification")
+# The tasks in which nothing is trained.
+UNTRAINED_TASKS = ("similarity", "search", "name_search", "retrieval")
 
 
 class Reader(Settings):
@@ -49,7 +51,10 @@ def read_dataset(name: str, reader: Reader, files: Files) -> Dataset:
         if not path.exists():
             raise InputError(f"The dataset {name}, `{option}`: {path} does not exist.")
     dataset = reader.read(files)
-    dataset.check(name)
+    if reader.task_name() in UNTRAINED_TASKS:
+        dataset.check_untrained(name)
+    else:
+        dataset.check(name)
     if reader.task_name() in CLASS_TASKS:
         dataset.check_classes(name)
     return dataset

@@ -135,8 +135,10 @@ def _fetch_model(model_id: str, revision: str | None, out: Path) -> Facts:
     from huggingface_hub import snapshot_download
 
     for weights in _WEIGHT_FILES:
+        # A sentence-transformers model keeps its further layers in folders such as `2_Dense`.
+        patterns = [*_MODEL_FILES, weights, *(f"[0-9]_*/{layer}" for layer in _WEIGHT_FILES)]
         try:
-            snapshot = Path(snapshot_download(model_id, revision=revision, allow_patterns=[*_MODEL_FILES, weights]))
+            snapshot = Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
         except Exception as error:  # The hub's client raises errors of several unrelated kinds.
             raise OSError(error) from error
         if any(snapshot.glob(weights)):

@@ -27,6 +27,9 @@ class Metric(Settings):
     rewards_positives: ClassVar[bool] = False
     # Whether its labels and predictions are sequences of words.
     generative: ClassVar[bool] = False
+    # Whether it judges how documents are ranked for a query, or how well graded similarities are predicted.
+    of_rankings: ClassVar[bool] = False
+    of_similarities: ClassVar[bool] = False
     # A difference of fewer points than this is too small to matter.
     margin: ClassVar[float] = 2
     # The columns of the examples that it reads beyond `label`, and that only some readers give.
@@ -54,11 +57,17 @@ def require_fit(name: str, usual: type[Metric], columns: Sequence[str], place: s
         raise InputError(f"{place}: {name} {reason}. Choose from: {', '.join(fitting)}.")
 
 
+def _kind_of(metric: type[Metric]) -> str:
+    if metric.of_rankings:
+        return "rankings"
+    if metric.of_similarities:
+        return "similarities"
+    return "sequences of words" if metric.generative else "classes"
+
+
 def _misfit(metric: type[Metric], usual: type[Metric], columns: Sequence[str]) -> str | None:
-    if metric.generative and not usual.generative:
-        return "compares sequences of words, and this task predicts classes"
-    if usual.generative and not metric.generative:
-        return "compares classes, and this task predicts sequences of words"
+    if _kind_of(metric) != _kind_of(usual):
+        return f"compares {_kind_of(metric)}, and this task predicts {_kind_of(usual)}"
     if metric.binary and not usual.binary:
         return "is for the labels 0 and 1, and this task's labels are any classes"
     if lacking := [column for column in metric.needs_columns if column not in columns]:

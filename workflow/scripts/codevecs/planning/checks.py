@@ -20,8 +20,9 @@ def check(study: Study, place: str) -> None:
     for name, corpus in study.config.corpora.items():
         for project in (*corpus.projects, *corpus.fill):
             _check_source(study, project, f"{place}.corpora.{name}")
-    # The rows of the verdicts have the same sources and columns as their datasets.
-    rows = [row for row in study.rows.values() if row.dataset not in study.config.skip and not row.gives_verdicts]
+    # Any other row of the verdicts has the same sources and columns as one of these.
+    rows = [row for row in study.rows.values() if not row.gives_verdicts or (row.is_frozen and not row.labels)]
+    rows = [row for row in rows if row.dataset not in study.config.skip]
     for row in rows:
         _check_row(study, row, f"{place}.datasets.{row.dataset}")
     for column in study.columns.values():
@@ -34,10 +35,11 @@ def check(study: Study, place: str) -> None:
 
 def _check_names(study: Study, place: str) -> None:
     tasks = [*TASKS.built_in(), *(row.task_name for row in study.rows.values())]
+    rows = [*study.rows, *(row.dataset for row in study.rows.values())]
     for name in study.config.notes:
-        require_known(name, ["study", "corpus", *tasks, *study.columns, *study.rows], f"{place}.notes")
+        require_known(name, ["study", "corpus", *tasks, *study.columns, *rows], f"{place}.notes")
     for name in study.config.skip:
-        require_known(name, [*study.columns, *study.rows], f"{place}.skip")
+        require_known(name, [*study.columns, *rows], f"{place}.skip")
     for name in study.config.resources:
         # A user's own method or task may belong to the config's other study, so any that can be found will do.
         if name not in _KINDS_OF_JOB and not METHODS.has(name) and not TASKS.has(name):
@@ -65,6 +67,8 @@ def _check_row(study: Study, row: Row, place: str) -> None:
 
 
 def _check_column(study: Study, column: Column, place: str) -> None:
+    if column.method.reads and not column.corpus and not study.config.corpus.projects:
+        raise InputError(f"{place}: {column.method_name} trains on a corpus. List its projects as `corpus.projects`.")
     if column.corpus:
         require_known(column.corpus, study.config.corpora, f"{place}.corpus")
         if column.method.reads == "triples" and not study.java_projects(column.corpus):
@@ -75,7 +79,7 @@ def _check_column(study: Study, column: Column, place: str) -> None:
         _check_source(study, reference, f"{place}.{setting}")
         if reference in study.java_projects(column.corpus):
             raise InputError(f"{place}.{setting}: {reference!r} is in the corpus, so it is not held out.")
-    stored = [other.name for other in study.columns.values() if other is not column and not other.is_random]
+    stored = [other.name for other in study.columns.values() if other is not column and other.has_table]
     for setting, reference in column.method.marked(Mark.EMBEDDING).items():
         require_known(reference, stored, f"{place}.{setting}")
 

@@ -28,7 +28,7 @@ from codevecs.runtime.machine import Precision
 class Corpus(Settings):
     """The Java that embeddings train on."""
 
-    projects: Annotated[Distinct[str], Field(min_length=1)]
+    projects: Distinct[str] = Field([])
     """Each is a source or a path. Calls are resolved only within a project."""
     encoding: Annotated[Encoding, Mark.VARIES] = UTF_8
     """Of the projects' files, by Python's name for it, such as `utf-16` or `shift_jis`."""
@@ -47,12 +47,12 @@ class StudyConfig(Grid):
 
     study: Name
     """Its name. Its results go to `results/<study>/`."""
-    paper: Literal["ding2022", "naming"] = "ding2022"
-    """The paper whose tables and report it builds."""
-    sources: dict[Name, SourceConfig]
+    paper: Literal["ding2022", "naming", "probe"] = "ding2022"
+    """The paper whose tables and report it builds. `probe` follows none, and runs under `frozen` alone."""
+    sources: dict[Name, SourceConfig] = Field({})
     """Named downloads and local paths."""
-    corpus: Corpus
-    """The Java that embeddings train on."""
+    corpus: Corpus = Corpus()
+    """The Java that embeddings train on. A study whose columns train on none needs none."""
     tasks: dict[str, dict[str, Any]] = Field({})
     """The settings of each task, by its name."""
     verdicts: bool = False
@@ -142,5 +142,7 @@ def _other_config(key: str, name: object, seen: tuple[Path, ...]) -> dict[str, A
     bundled = HOME / "config" / ("config.yaml" if name == "sample" else f"{name}.yaml")
     path = bundled if bundled.is_file() else Path(str(name)).resolve()
     if not path.is_file() or path in seen:
-        raise InputError(f"config.{key}: {name!r} must be sample, quick, paper or the path of another config file.")
+        raise InputError(
+            f"config.{key}: {name!r} must be sample, quick, paper, probe or the path of another config file."
+        )
     return inherit(read_config(path), (*seen, path))

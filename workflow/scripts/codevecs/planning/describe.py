@@ -57,6 +57,8 @@ def _context(study: Study, column: Column) -> str:
 
 
 def _row_entry(study: Study, row: Row) -> RowEntry:
+    # Under `frozen`, the settings of the task's model have no effect.
+    settings = row.protocol if row.is_frozen else row.task
     return RowEntry(
         dataset=row.dataset,
         variant=row.variant,
@@ -66,11 +68,12 @@ def _row_entry(study: Study, row: Row) -> RowEntry:
         task_title=row.task.title,
         metric=row.metric_name,
         metric_title=row.metric.title,
-        settings=row.task.as_dict(),
-        departures=departures(row.task),
+        settings=settings.as_dict(),
+        departures=departures(settings),
         changes=study.changes(row),
         shares_examples=study.shares_examples(row),
         embeddings=row.embeddings,
         gives_verdicts=row.gives_verdicts,
         labels=row.labels,
+        is_deterministic=row.is_frozen and not row.labels,
     )

@@ -7,12 +7,13 @@ from typing import Any
 from codevecs.config.settings import parse, require_known
 from codevecs.config.study import DatasetEntry, EmbeddingEntry, Grid, NamingBlock
 from codevecs.datasets.reader import READERS
+from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, require_fit
 from codevecs.planning.checks import check
 from codevecs.planning.config import StudyConfig, inherit, merge
-from codevecs.planning.protocol_rows import protocol_rows
+from codevecs.planning.protocol_rows import has_papers_model, protocol_rows
 from codevecs.planning.study import Column, Row, Study
 from codevecs.protocols.control import CONTROLS, Control
 from codevecs.protocols.protocol import PROTOCOLS
@@ -62,7 +63,13 @@ def _study(config: StudyConfig, place: str) -> Study:
     names = config.only or list(config.datasets)
     rows = [_row(config, name, config.datasets[name], f"{place}.datasets.{name}") for name in names]
     rows.sort(key=lambda row: (row.task.order, row.task_name))
-    every_row = [*rows, *_variant_rows(config, rows), *protocol_rows(config, columns, rows, place)]
+    tables = [name for name, column in columns.items() if not column.is_encoder]
+    original = [
+        replace(row, embeddings=[name for name in row.embeddings if name in tables])
+        for row in rows
+        if has_papers_model(config, row)
+    ]
+    every_row = [*original, *_variant_rows(config, original), *protocol_rows(config, columns, rows, place)]
     study = Study(_without_dropped_datasets(config, rows), columns, {row.name: row for row in every_row})
     check(study, place)
     return study
@@ -81,12 +88,14 @@ def _column(name: str, entry: EmbeddingEntry, place: str) -> Column:
     METHODS.find(entry.method, f"{place}.method")
     for task in entry.tasks or []:
         TASKS.find(task, f"{place}.tasks")
+    method = METHODS.create(entry.method, entry.own_settings, place)
     return Column(
         name=name,
         title=name if entry.title is None else entry.title,
         method_name=entry.method,
-        method=METHODS.create(entry.method, entry.own_settings, place),
-        tables=entry.tables,
+        method=method,
+        # The paper's models cannot start from an encoder.
+        tables=[] if isinstance(method, TextEncoder) else entry.tables,
         compare=entry.method == "file" if entry.compare is None else entry.compare,
         corpus=entry.corpus or None,
     )
@@ -143,6 +152,8 @@ def _variant_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
         TASKS.find(variant.task, f"{place}.task")
         for embedding in variant.embeddings or []:
             require_known(embedding, config.embeddings, f"{place}.embeddings")
+            if issubclass(METHODS.find(config.embeddings[embedding].method), TextEncoder):
+                raise InputError(f"{place}.embeddings: {embedding} is an encoder, which runs only under `frozen`.")
         for row in rows:
             if row.task_name == variant.task:
                 options = merge(row.reader.model_dump(), variant.options)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from codevecs.config.settings import Mark
 from codevecs.config.study import NamedCorpus
+from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.methods.random import Random
 from codevecs.planning.config import Corpus
 from codevecs.planning.runs import Cell, RunId
@@ -24,9 +25,12 @@ from codevecs.recipes.dataset import (
     ReadDataset,
 )
 from codevecs.recipes.embedding import SUBWORDS, VECTORS, MakeEmbedding
+from codevecs.recipes.encoder import OUTPUTS, EncodeTexts
 from codevecs.recipes.evidence import TABLE, FindNeighbours, MeasureLeakage
+from codevecs.recipes.frozen import FrozenEncoder, FrozenRandom, FrozenTable, FrozenTfIdf
 from codevecs.recipes.run import PREDICTIONS, ControlRun, RandomRun, Run, TableRun
 from codevecs.recipes.sources import LocalFile
+from codevecs.results.manifest import BASELINE, baseline_for
 from codevecs.results.recipe import Configured, Input, Recipe
 from codevecs.results.store import Result
 from codevecs.results.workspace import Workspace
@@ -63,16 +67,16 @@ class Plan:
     @cached_property
     def cells(self) -> dict[str, Cell]:
         """Every embedding and control on every row, less what the study skips."""
-        cells = [Cell(row, name) for row in self.study.rows.values() for name in (*row.embeddings, *row.controls)]
+        cells = [Cell(row, name) for row in self.study.rows.values() for name in _cell_names(row)]
         skipped = set(self._config.skip)
-        cells = [cell for cell in cells if cell.embedding not in skipped or cell.is_verdicts_baseline]
+        cells = [cell for cell in cells if cell.column not in skipped or cell.is_verdicts_baseline]
         return {cell.name: cell for cell in cells if not skipped & {cell.row.dataset, cell.row.name}}
 
     @property
     def stored_columns(self) -> list[Column]:
         """The columns that have a table to train or import."""
         columns = self.study.columns.values()
-        return [column for column in columns if not column.is_random and column.name not in self._config.skip]
+        return [column for column in columns if column.has_table and column.name not in self._config.skip]
 
     def project(self, reference: str) -> Result:
         name = f"corpus/projects/{folder_name(reference)}"
@@ -125,7 +129,8 @@ class Plan:
         labels = {"method": column.method_name, "settings": column.method.as_dict()}
         return self._planned(name, files, lambda: self._make_embedding(column), **labels)
 
-    def _make_embedding(self, column: Column) -> MakeEmbedding:
+    def _files_of(self, column: Column) -> dict[str, Input]:
+        """The inputs that the settings of a column's method name."""
         method = column.method
         files: dict[str, Input] = {}
         for setting, reference in method.marked(Mark.SOURCE).items():
@@ -140,6 +145,11 @@ class Plan:
             files[setting] = self.project(reference).file(PROJECT)
         for setting, other in method.marked(Mark.EMBEDDING).items():
             files[setting] = self.embedding(other).file(VECTORS)
+        return files
+
+    def _make_embedding(self, column: Column) -> MakeEmbedding:
+        method = column.method
+        files = self._files_of(column)
         if method.reads == "text":
             files["text"] = self.text(column.corpus)
         projects = self._projects(column.corpus) if method.reads == "triples" else []
@@ -160,12 +170,30 @@ class Plan:
     def encoding(self, row: Row) -> Result:
         def recipe() -> EncodeDataset:
             dataset = self.dataset(row)
-            return EncodeDataset(Configured.of(row.task.encoding), dataset.file(PROGRAMS), dataset.file(EXAMPLES))
+            return EncodeDataset(Configured.of(row.view), dataset.file(PROGRAMS), dataset.file(EXAMPLES))
 
-        is_shared = self.study.shares_examples(row) and row.task.encoding == self.study.rows[row.dataset].task.encoding
-        folder = f"datasets/{row.dataset if is_shared else row.name}"
+        folder = self._folder_of_encoding(row)
         files = {file: f"{folder}/{file}" for file in (ARRAYS, VOCABULARY, PROBLEMS)}
-        return self._planned(f"{folder}/encoding", files, recipe, settings=row.task.encoding.as_dict())
+        return self._planned(f"{folder}/encoding", files, recipe, settings=row.view.as_dict())
+
+    def _folder_of_encoding(self, row: Row) -> str:
+        if self.study.shares_examples(row) and row.view == self.study.usual_row(row).view:
+            return f"datasets/{row.dataset}"
+        # The rows of a curve over the number of labels share one.
+        return f"datasets/{row.dataset}@{row.protocol_name}" if row.is_frozen else f"datasets/{row.name}"
+
+    def outputs(self, row: Row, column_name: str) -> Result:
+        """An encoder's vectors of a dataset's texts."""
+        column = self.study.columns[column_name]
+
+        def recipe() -> EncodeTexts:
+            assert isinstance(column.method, TextEncoder)
+            programs, arrays = self.dataset(row).file(PROGRAMS), self.encoding(row).file(ARRAYS)
+            return EncodeTexts(Configured.of(column.method), self._files_of(column), programs, arrays)
+
+        name = f"outputs/{row.dataset}/{column.name}"
+        labels = {"method": column.method_name, "settings": column.method.as_dict()}
+        return self._planned(name, {OUTPUTS: f"{name}.npy"}, recipe, **labels)
 
     def runs(self, cell: Cell) -> list[Result]:
         """The runs that are scored, in the order of `Cell.run_ids`."""
@@ -185,7 +213,7 @@ class Plan:
             "protocol": row.protocol_name,
             "embedding": cell.embedding,
             "metric": row.metric_name,
-            "settings": {} if cell.is_control else self._parts_of(row).task_settings,
+            "settings": {} if cell.is_control or row.is_frozen else self._parts_of(row).task_settings,
         }
         files = {PREDICTIONS: f"{name}.parquet"}
         run = self._planned(name, files, lambda: self._train_and_test(cell, run_id), **labels)
@@ -216,6 +244,8 @@ class Plan:
         row = cell.row
         parts = self._parts_of(row)
         fields: dict[str, Any] = parts.of_any_run | {"seed": run_id.seed}
+        if row.is_frozen:
+            return self._frozen_run(cell, run_id.table, fields | {"protocol": parts.of_the_model["protocol"]})
         if cell.is_control:
             control = Configured.of(row.controls[cell.embedding])
             return ControlRun(**fields, control=control, programs=self.dataset(row).file(PROGRAMS))
@@ -236,6 +266,16 @@ class Plan:
             corpora=[self.text(corpus) for corpus in corpora if self.study.java_projects(corpus)],
         )
 
+    def _frozen_run(self, cell: Cell, draw: int, fields: dict[str, Any]) -> Run:
+        if cell.is_control:
+            return FrozenTfIdf(**fields)
+        if cell.is_verdicts_baseline:
+            return FrozenRandom(**fields, draw=draw)
+        if self.study.columns[cell.column].is_encoder:
+            return FrozenEncoder(**fields, outputs=self.outputs(cell.row, cell.column).file(OUTPUTS), draw=draw)
+        table = self.embedding(cell.column)
+        return FrozenTable(**fields, vectors=table.file(VECTORS), subwords=table.file(SUBWORDS), draw=draw)
+
     def _learning_rate(self, cell: Cell, run_id: RunId) -> dict[str, Any]:
         """A run's own rate, or the runs on the cell's first seed from which it takes the best."""
         rates = cell.learning_rates()
@@ -255,7 +295,7 @@ class Plan:
                 datasets=[row.name for row in own],
                 programs=[self.dataset(row).file(PROGRAMS) for row in own],
                 examples=[self.dataset(row).file(EXAMPLES) for row in own],
-                corpus=self.text(),
+                corpus=self.text() if self._config.corpus.projects else None,
             )
 
         return self._planned("leakage", {TABLE: "leakage.csv"}, recipe)
@@ -270,3 +310,9 @@ class Plan:
             )
 
         return self._planned("neighbours", {TABLE: "neighbours.csv"}, recipe)
+
+
+def _cell_names(row: Row) -> list[str]:
+    """Under `frozen`, each embedding meets random tables of its own."""
+    own_baselines = [baseline_for(name) for name in row.embeddings if row.is_frozen and name != BASELINE]
+    return [*row.embeddings, *own_baselines, *row.controls]

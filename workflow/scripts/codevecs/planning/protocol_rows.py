@@ -11,20 +11,18 @@ from codevecs.metrics.metric import METRICS
 from codevecs.planning.config import StudyConfig
 from codevecs.planning.study import Column, Row
 from codevecs.protocols.control import Control
+from codevecs.protocols.frozen import Frozen
 from codevecs.protocols.protocol import PROTOCOLS
 from codevecs.protocols.tuned import Tuned
 from codevecs.protocols.tuning.tfidf import TunedTfIdf
-from codevecs.results.manifest import BASELINE, ORIGINAL, TFIDF, TUNED
+from codevecs.results.manifest import BASELINE, FROZEN, ORIGINAL, PROBE, TFIDF, TUNED
 
-_SEEDS_OF_VERDICTS = [1, 2, 3, 4, 5]
+_SEEDS_OF_VERDICTS = 5
 
 
 def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Row], place: str) -> Iterator[Row]:
-    """`rows` are those under `original`. Every study has `tuned`, though only the target `verdicts` runs it."""
-    entries = dict(config.protocols)
-    # A config from before there were verdicts may have a variant of this name, and keeps it.
-    if TUNED not in config.variants:
-        entries.setdefault(TUNED, ProtocolEntry(skip=[]))
+    """`rows` has each dataset under `original`. Only the target `verdicts` runs `tuned` and `frozen`."""
+    entries = _entries(config, columns, rows)
     for name, column in config.embeddings.items():
         for protocol_name in column.protocols or []:
             require_known(protocol_name, [ORIGINAL, *entries], f"{place}.embeddings.{name}.protocols")
@@ -37,13 +35,20 @@ def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Ro
         for embedding in entry.skip:
             require_known(embedding, columns, f"{own_place}.skip")
         protocol = PROTOCOLS.create(entry.protocol or name, entry.own_settings, own_place)
-        if isinstance(protocol, Tuned) and name != TUNED:
-            raise InputError(f"{own_place}: a study has one set of verdicts, so this entry must be named {TUNED!r}.")
+        for kind, own_name in ((Tuned, TUNED), (Frozen, FROZEN)):
+            if isinstance(protocol, kind) and name != own_name:
+                raise InputError(
+                    f"{own_place}: a study has one set of verdicts, so this entry must be named {own_name!r}."
+                )
 
         for original in rows:
             if entry.only and original.dataset not in entry.only:
                 continue
             embeddings = [key for key, column in config.embeddings.items() if column.runs_on(original.task_name, name)]
+            if not isinstance(protocol, Frozen):
+                if not has_papers_model(config, original):
+                    continue
+                embeddings = [key for key in embeddings if not columns[key].is_encoder]
             row = replace(
                 original,
                 variant=name,
@@ -53,22 +58,48 @@ def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Ro
                 embeddings=[embedding for embedding in embeddings if embedding not in entry.skip],
                 controls={},
             )
-            if isinstance(protocol, Tuned):
-                row = replace(row, seeds=entry.seeds or _SEEDS_OF_VERDICTS)
-                yield from _tuned_rows(config, columns, row, protocol)
-            else:
+            if not row.gives_verdicts:
                 yield row
+                continue
+            row = _for_verdicts(config, columns, replace(row, seeds=entry.seeds or seeds_from(1)))
+            if isinstance(protocol, Tuned):
+                yield from _tuned_rows(row, protocol)
+            elif isinstance(protocol, Frozen):
+                yield from _frozen_rows(row, protocol)
 
 
-def _tuned_rows(config: StudyConfig, columns: dict[str, Column], row: Row, protocol: Tuned) -> Iterator[Row]:
-    """The row with all its labels, and then the points of its curve."""
+def seeds_from(first: int) -> list[int]:
+    """The seeds of a verdict, unless a config names others."""
+    return list(range(first, first + _SEEDS_OF_VERDICTS))
+
+
+def has_papers_model(config: StudyConfig, row: Row) -> bool:
+    """Whether a dataset runs under the protocols that train its task's model."""
+    return row.task.has_model and config.paper != PROBE
+
+
+def _entries(config: StudyConfig, columns: dict[str, Column], rows: list[Row]) -> dict[str, ProtocolEntry]:
+    """Every study has `tuned`. It has `frozen` if a dataset or a column could not run otherwise."""
+    implied = {TUNED: ProtocolEntry(skip=[])}
+    without_model = [row.dataset for row in rows if not has_papers_model(config, row)]
+    if any(column.is_encoder for column in columns.values()):
+        implied[FROZEN] = ProtocolEntry(skip=[])
+    elif without_model:
+        implied[FROZEN] = ProtocolEntry(only=without_model, skip=[])
+    # A config from before there were verdicts may have a variant of such a name, and keeps it.
+    missing = [name for name in implied if name not in config.protocols and name not in config.variants]
+    return config.protocols | {name: implied[name] for name in missing}
+
+
+def _for_verdicts(config: StudyConfig, columns: dict[str, Column], row: Row) -> Row:
+    """The row with the baselines, the metric and the split of a verdict."""
     # At one width and scale, every column of random vectors would be `none` again.
     judged = [name for name in row.embeddings if name != BASELINE and not columns[name].is_random]
     metric_name = config.datasets[row.dataset].metric or row.task.steady_metric or row.metric_name
     controls: dict[str, Control] = {}
-    if row.task_name in config.controls.get("tfidf", TunedTfIdf.tasks):
+    if row.is_frozen or row.task_name in config.controls.get("tfidf", TunedTfIdf.tasks):
         controls[TFIDF] = TunedTfIdf()
-    row = replace(
+    return replace(
         row,
         embeddings=[BASELINE, *judged],
         controls=controls,
@@ -76,7 +107,21 @@ def _tuned_rows(config: StudyConfig, columns: dict[str, Column], row: Row, proto
         metric=METRICS.create(metric_name),
         leak_free=row.task_name in LEAKY_TASKS,
     )
+
+
+def _tuned_rows(row: Row, protocol: Tuned) -> Iterator[Row]:
     yield row
     if row.task.has_label_curve:
-        for labels in sorted(protocol.labels):
-            yield replace(row, variant=f"{row.variant}-{labels}", labels=labels)
+        yield from _label_curve(row, protocol.labels)
+
+
+def _frozen_rows(row: Row, protocol: Frozen) -> Iterator[Row]:
+    # A seed only draws which labels are kept, so with all labels there is one run, the same for any seeds.
+    yield replace(row, seeds=[1])
+    if row.task.has_model and row.task_name != "clones" and not row.metric.generative:
+        yield from _label_curve(row, protocol.labels)
+
+
+def _label_curve(row: Row, numbers_of_labels: list[int]) -> Iterator[Row]:
+    for labels in sorted(numbers_of_labels):
+        yield replace(row, variant=f"{row.variant}-{labels}", labels=labels)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codevecs.planning.study import Row
+from codevecs.protocols.frozen import Frozen
 from codevecs.protocols.tuned import Tuned
-from codevecs.results.manifest import BASELINE
+from codevecs.results.manifest import BASELINE, baseline_for
 from codevecs.tasks.neural import NeuralTask
 
 
@@ -45,18 +46,25 @@ class Cell:
         return self.embedding in self.row.controls
 
     @property
+    def column(self) -> str:
+        """Under `frozen`, an embedding has a second cell, of its random tables. This is its name for both."""
+        return self.embedding.removesuffix(baseline_for(""))
+
+    @property
     def is_verdicts_baseline(self) -> bool:
-        """Under `tuned`, `none` is the protocol's own random tables, whatever columns the study has."""
+        """Under `tuned` and `frozen`, `none` is the protocol's own random tables, whatever columns the study has."""
         return self.row.gives_verdicts and self.embedding == BASELINE
 
     @property
     def is_short(self) -> bool:
         """Runs without a network take about as long as starting a job does, so a cell's short runs share one."""
-        return self.is_control or not self.row.task.neural
+        return self.is_control or self.row.is_frozen or not self.row.task.neural
 
     def run_ids(self) -> list[RunId]:
         """The runs that are scored."""
         row = self.row
+        if isinstance(row.protocol, Frozen) and (self.is_verdicts_baseline or self.embedding != self.column):
+            return [RunId(seed, table) for table in range(1, row.protocol.tables + 1) for seed in row.seeds]
         if not isinstance(row.protocol, Tuned):
             return [RunId(seed) for seed in row.seeds]
         if self.is_verdicts_baseline:

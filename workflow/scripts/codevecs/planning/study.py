@@ -6,11 +6,15 @@ from typing import Literal
 
 from codevecs.config.settings import Mark
 from codevecs.datasets.reader import Reader
+from codevecs.datasets.view import View
+from codevecs.datasets.views.texts import Texts
+from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.method import Method
 from codevecs.embeddings.methods.random import Random
 from codevecs.metrics.metric import Metric
 from codevecs.planning.config import StudyConfig
 from codevecs.protocols.control import Control
+from codevecs.protocols.frozen import Frozen
 from codevecs.protocols.protocol import Protocol
 from codevecs.protocols.tuned import Tuned
 from codevecs.tasks.task import Task
@@ -33,6 +37,14 @@ class Column:
     def is_random(self) -> bool:
         """Random vectors are drawn by each run, so there is no table to train or to store."""
         return isinstance(self.method, Random)
+
+    @property
+    def is_encoder(self) -> bool:
+        return isinstance(self.method, TextEncoder)
+
+    @property
+    def has_table(self) -> bool:
+        return not self.is_random and not self.is_encoder
 
     @property
     def made_from(self) -> list[str]:
@@ -67,7 +79,18 @@ class Row:
 
     @property
     def gives_verdicts(self) -> bool:
-        return isinstance(self.protocol, Tuned)
+        return isinstance(self.protocol, Tuned | Frozen)
+
+    @property
+    def is_frozen(self) -> bool:
+        return isinstance(self.protocol, Frozen)
+
+    @property
+    def view(self) -> View:
+        """How its runs see a program."""
+        if self.is_frozen and not isinstance(self.task.encoding, Texts):
+            return Texts()
+        return self.task.encoding
 
     @property
     def name(self) -> str:
@@ -99,13 +122,17 @@ class Study:
         named = self.config.corpora[corpus]
         return named.projects if named.language == "java" else []
 
+    def usual_row(self, row: Row) -> Row:
+        """The dataset's row under `original`. A dataset that runs only under `frozen` has none, so this one serves."""
+        return self.rows.get(row.dataset, row)
+
     def shares_examples(self, row: Row) -> bool:
         """A variant has its dataset's own examples and split, unless it changes how they are read."""
-        return not row.leak_free and row.reader == self.rows[row.dataset].reader
+        return not row.leak_free and row.reader == self.usual_row(row).reader
 
     def changes(self, row: Row) -> list[str]:
         """The names of the task's settings that a variant changes."""
-        usual = self.rows[row.dataset].task
+        usual = self.usual_row(row).task
         return [name for name, value in row.task if value != getattr(usual, name)]
 
     def local_path(self, reference: str) -> Path | None:

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from codevecs.config.registry import Registry
 from codevecs.config.settings import Settings
 from codevecs.tasks.task import Outcome, Task, Trial
 from codevecs.vectors.lookup import look_up
 from codevecs.vectors.spelling import TokenTable
+
+# A setting with this mark decides which runs there are, and changes none of them. So it is left out of a run's key.
+PLANNING = Field(exclude=True)
 
 
 @dataclass(frozen=True)

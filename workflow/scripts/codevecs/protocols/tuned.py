@@ -1,13 +1,11 @@
-"""The protocol behind every verdict."""
+"""The protocol that gives verdicts on the papers' own models."""
 
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import Field
-
 from codevecs.config.settings import Count
 from codevecs.config.study import Distinct
-from codevecs.protocols.protocol import Protocol, RandomTable
+from codevecs.protocols.protocol import PLANNING, Protocol, RandomTable
 from codevecs.protocols.tuning.examples import with_fewer_labels, with_training_vocabulary, with_validation_set
 from codevecs.protocols.tuning.network import train_network
 from codevecs.protocols.tuning.tables import equalised_vectors
@@ -20,8 +18,6 @@ from codevecs.vectors.spelling import TokenTable
 _RATE_STEP = 3
 # A network that has no validation set holds out one of this many folds.
 _FOLDS = 5
-# These settings decide which runs there are, and change none of them. So they are left out of a run's key.
-_PLANNING = Field(exclude=True)
 
 
 class Tuned(Protocol):
@@ -33,13 +29,13 @@ class Tuned(Protocol):
     """A network trains for at most this many times its task's `epochs`."""
     patience: Count = 3
     """A network stops after this many epochs without a better validation score."""
-    rates: Annotated[Count, _PLANNING] = 3
+    rates: Annotated[Count, PLANNING] = 3
     """How many learning rates a network tries on the first seed. Each is three times the one before."""
-    tables: Annotated[Count, _PLANNING] = 3
+    tables: Annotated[Count, PLANNING] = 3
     """The number of random tables in `none`, for a network."""
-    linear_tables: Annotated[Count, _PLANNING] = 20
+    linear_tables: Annotated[Count, PLANNING] = 20
     """The same for a linear model."""
-    labels: Annotated[Distinct[Count], _PLANNING] = [100, 1000]  # noqa: RUF012
+    labels: Annotated[Distinct[Count], PLANNING] = [100, 1000]  # noqa: RUF012
     """Classification and logging also run with each of these numbers of training examples."""
 
     def learning_rates(self, task: NeuralTask) -> list[float]:
@@ -61,9 +57,9 @@ class Tuned(Protocol):
         if isinstance(task, NeuralTask):
             return train_network(task, trial, self.epoch_factor, self.patience)
         if isinstance(task, LinearTask):
-            from codevecs.protocols.tuning.linear import standardised_and_whitened, tune_linear_model
+            from codevecs.protocols.tuning.linear import classical_model, standardised_and_whitened, tune_linear_model
 
             forms = standardised_and_whitened(task.features(trial), trial.data.split("train"))
-            return tune_linear_model(trial, forms, task.class_weights == "balanced")
+            return tune_linear_model(trial, forms, classical_model(trial, task.class_weights == "balanced"))
         # A user's task of another kind does its own tuning.
         return task.run(trial)

@@ -25,7 +25,7 @@ class MeasureLeakage(Recipe):
     datasets: list[str]
     programs: list[Input]
     examples: list[Input]
-    corpus: Input
+    corpus: Input | None
 
     def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
         # A generator, so that only one dataset is in memory at a time.
@@ -33,7 +33,9 @@ class MeasureLeakage(Recipe):
             (name, Dataset(pd.read_parquet(programs.path), pd.read_parquet(examples.path)))
             for name, programs, examples in zip(self.datasets, self.programs, self.examples, strict=True)
         )
-        leakage(datasets, self.corpus.path).to_csv(out / TABLE, index=False, float_format="%.6g")
+        leakage(datasets, self.corpus.path if self.corpus else None).to_csv(
+            out / TABLE, index=False, float_format="%.6g"
+        )
         return {}
 
 

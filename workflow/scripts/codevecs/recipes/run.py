@@ -39,9 +39,12 @@ class Run(Recipe):
     def outcome(self, trial: Trial) -> Outcome:
         """Train and test. The trial has no vectors yet."""
 
-    def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
+    def data(self) -> Encoded:
         files = {"examples": self.examples.path, "arrays": self.arrays.path, "vocabulary": self.vocabulary.path}
-        data = Encoded.load(files)
+        return Encoded.load(files)
+
+    def compute(self, out: Path, machine: Machine) -> dict[str, Any]:
+        data = self.data()
         metric = self.metric.create()
         no_vectors = np.empty((0, 0), np.float32)
         outcome = self.outcome(Trial(data, no_vectors, metric, self.seed, machine, labels=self.labels))
@@ -112,13 +115,13 @@ class TableRun(EmbeddingRun):
     corpora: list[Input]
 
     def table(self) -> TokenTable:
-        return _open(self.vectors.path, self.subwords.path, self.vectors.sha256())
+        return open_table(self.vectors.path, self.subwords.path, self.vectors.sha256())
 
     def outcome(self, trial: Trial) -> Outcome:
         return super().outcome(replace(trial, corpora=[corpus.path for corpus in self.corpora]))
 
 
 @lru_cache(maxsize=1)
-def _open(vectors: Path, subwords: Path, content_hash: str) -> TokenTable:
+def open_table(vectors: Path, subwords: Path, content_hash: str) -> TokenTable:
     """The short runs of a cell share a process, and opening a large table takes as long as one of them."""
     return open_embedding(vectors, subwords)

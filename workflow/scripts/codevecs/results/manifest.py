@@ -20,6 +20,8 @@ CONTROL = "control_"
 TUNED = "tuned"
 FROZEN = "frozen"
 VERDICTS = "verdicts.csv"
+# The `paper` of a study that follows no paper, and runs under `frozen` alone.
+PROBE = "probe"
 # Gains are measured against the column of random vectors, and against this control.
 BASELINE = "none"
 TFIDF = "control_tfidf"
@@ -71,6 +73,8 @@ class RowEntry(BaseModel):
     gives_verdicts: bool = False
     # The most training examples that its runs use, or 0 for all.
     labels: int = 0
+    # Whether its runs draw nothing at random, so that one run of each table is all that there is to know.
+    is_deterministic: bool = False
 
     @property
     def name(self) -> str:
@@ -85,7 +89,7 @@ class RunEntry(BaseModel):
     # The name of a column, or of a control.
     embedding: str
     seed: int
-    # Under `tuned`, which of the random tables of `none` it starts from, counting from 1.
+    # In a cell of random tables, which of them it has, counting from 1.
     table: int = 0
     # Where its `.json` and `.parquet` are in the study's folder, without the suffix: `cells/oj/glove/seed1`.
     path: str

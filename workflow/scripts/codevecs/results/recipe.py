@@ -89,7 +89,12 @@ class Recipe(ABC):
 
     @cached_property
     def key(self) -> str:
-        values = {field.name: _identity(getattr(self, field.name)) for field in fields(self) if field.compare}
+        return self.key_without()
+
+    def key_without(self, *ignored: str) -> str:
+        """A key that recipes share if they differ only in these fields."""
+        names = [field.name for field in fields(self) if field.compare and field.name not in ignored]
+        values = {name: _identity(getattr(self, name)) for name in names}
         return digest([type(self).__name__, values, self.code.hash], _KEY_LENGTH)
 
     @cached_property

@@ -65,6 +65,8 @@ class Task(Settings):
     steady_metric: ClassVar[str | None] = None
     # Whether `tuned` also runs it with few labels. Its view must then be `Tokens`.
     has_label_curve: ClassVar[bool] = False
+    # False for a task that neither paper has a model for. It runs under `frozen` alone.
+    has_model: ClassVar[bool] = True
     # Its place among the tasks in a table.
     order: ClassVar[int] = 100
     # A neural task's runs are long, and may use a GPU. The runs of any other task are short.

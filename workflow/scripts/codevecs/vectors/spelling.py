@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-import numpy as np
-
 from codevecs.languages.subtokens import split_name
 from codevecs.vectors.store import VectorFile
 
@@ -35,14 +33,18 @@ class TokenTable:
         """The number of the row that stands for the whole token, if there is one."""
         return self.vectors.index.get(token)
 
-    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
-        """The vectors of the token's pieces, of which there may be none: (pieces, dim).
+    def pieces(self, token: str, spelling: str) -> list[int]:
+        """The token's pieces, of which there may be none, as rows of `piece_file`.
 
         Here they are those subtokens of an identifier that have an entry, such as `get` and `name` for `getName`.
         """
         index = self.vectors.index
         subtokens = split_name(spelling) if _IDENTIFIER.fullmatch(spelling) else ()
-        return self.vectors.rows([index[subtoken] for subtoken in subtokens if subtoken in index])
+        return [index[subtoken] for subtoken in subtokens if subtoken in index]
+
+    @property
+    def piece_file(self) -> VectorFile:
+        return self.vectors
 
 
 def ngrams(token: str, shortest: int, longest: int) -> list[str]:
@@ -62,14 +64,13 @@ class NgramTable(TokenTable):
         self._shortest, self._longest = json.loads((subwords / NGRAM_SIZES).read_text())
 
     @cached_property
-    def _ngram_vectors(self) -> VectorFile:
+    def piece_file(self) -> VectorFile:
         """This file is large and most runs compose nothing, so it is opened on first use."""
         return VectorFile(self._subwords / NGRAMS)
 
-    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
-        index = self._ngram_vectors.index
-        trained = [index[ngram] for ngram in ngrams(token, self._shortest, self._longest) if ngram in index]
-        return self._ngram_vectors.rows(trained)
+    def pieces(self, token: str, spelling: str) -> list[int]:
+        index = self.piece_file.index
+        return [index[ngram] for ngram in ngrams(token, self._shortest, self._longest) if ngram in index]
 
 
 class TokenizerTable(TokenTable):
@@ -112,11 +113,11 @@ class TokenizerTable(TokenTable):
         if token_id is not None and self._tokenizer.decode([token_id]) == text:
             yield token_id
 
-    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+    def pieces(self, token: str, spelling: str) -> list[int]:
         ids = [token_id for token_id in self._encode(f" {spelling}") if self._stands_for_text(token_id)]
         # Of a token that the vocabulary cannot spell, only the mark for a word's start is left.
         is_blank = not self._tokenizer.decode(ids).strip()
-        return self.vectors.rows([] if is_blank else ids)
+        return [] if is_blank else ids
 
 
 # A part is a run of capitals or a word, with the underscores that follow it, or else underscores alone.
@@ -155,11 +156,11 @@ class CubertTable(TokenTable):
                 return row
         return None
 
-    def piece_vectors(self, token: str, spelling: str) -> np.ndarray:
+    def pieces(self, token: str, spelling: str) -> list[int]:
         rows: list[int] = []
         for part in cubert_parts(spelling):
             rows.extend(self._longest_matches(self._escape(part)))
-        return self.vectors.rows(rows)
+        return rows
 
     def _longest_matches(self, text: str) -> Iterator[int]:
         """Spell the text from the left, each time with the longest entry that fits. Skip what no entry starts with."""

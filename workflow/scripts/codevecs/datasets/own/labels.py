@@ -13,7 +13,7 @@ from codevecs.errors import InputError
 # YAML reads all of these words as true or false, so `positive: yes` arrives here as True.
 _NUMBER_OF_WORD = {"true": 1.0, "yes": 1.0, "on": 1.0, "false": 0.0, "no": 0.0, "off": 0.0}
 # What R, pandas, spreadsheets and databases write for a value that is missing.
-_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
+MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
 # A spreadsheet's formula that failed is never the name of a class.
 _FORMULA_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 _FILL_IT_IN = "That marks a missing label. Fill it in, or remove the example."
@@ -35,7 +35,7 @@ def class_labels(column: pd.Series) -> pd.Series:
     # A letter with an accent may be saved as one character or as two.
     labels = column.str.strip().str.normalize("NFC").str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True)
     refuse_cells(column, labels.isin(_FORMULA_ERRORS), _FILL_IT_IN)
-    is_missing = labels.str.lower().isin([*_MISSING, "none"])
+    is_missing = labels.str.lower().isin([*MISSING, "none"])
     others = labels[~is_missing]
     if len(others) and others.str.fullmatch(r"[-+]?[\d.]+").all():
         refuse_cells(column, is_missing, _FILL_IT_IN)
@@ -47,7 +47,7 @@ def binary_labels(column: pd.Series, positive: str | float | None, path: Path) -
     labels = class_labels(column)
     values = {label: _value_of(label) for label in labels.unique()}
     wanted = None if positive is None else _value_of(str(positive).strip())
-    missing = [label for label, value in values.items() if value in _MISSING and value != wanted]
+    missing = [label for label, value in values.items() if value in MISSING and value != wanted]
     refuse_cells(column, labels.isin(missing), _FILL_IT_IN)
     if wanted is None:
         others = [label for label, value in values.items() if not _is_count(value)]

@@ -9,6 +9,7 @@ import numpy as np
 from codevecs.config.settings import Limit, Source
 from codevecs.datasets.comments import CommentedMethod, Duplicates, comment_dataset
 from codevecs.datasets.dataset import Dataset
+from codevecs.datasets.rankings import search_dataset
 from codevecs.datasets.reader import Files, Reader
 from codevecs.datasets.splits import SplitSeed
 from codevecs.errors import InputError
@@ -22,8 +23,6 @@ _SPLIT_OF_FILE = {"train": "train", "valid": "validation", "test": "test"}
 class DeepCom(Reader):
     """Java methods and their comments, in DeepCom's JSON Lines files (Hu et al. 2018)."""
 
-    for_task = "comments"
-
     folder: Source
     """Holds JSON Lines files with `code` and `nl`."""
     seed: SplitSeed = 1
@@ -32,6 +31,13 @@ class DeepCom(Reader):
     """`files` takes the split from train.json, valid.json and test.json. `random` pools all files, and draws one."""
     held_out: Limit = 0
     """The number of pairs that are drawn for validation, and for testing. 0 keeps them all."""
+    task: Literal["comments", "search"] = "comments"
+    """With `search`, each comment is to find its method. A method or a comment that has come before is dropped."""
+    methods: Limit = 0
+    """For `search`, the number of methods that are drawn. 0 takes all."""
+
+    def task_name(self) -> str:
+        return self.task
 
     def read(self, files: Files) -> Dataset:
         folder = files["folder"]
@@ -43,6 +49,8 @@ class DeepCom(Reader):
                 key = f"{file_name}:{line}"
                 candidates.append(CommentedMethod(key, code, comment, group=key))
                 split_of_method[key] = _SPLIT_OF_FILE.get(path.stem)
+        if self.task == "search":
+            return self._search(comment_dataset(candidates, "drop", self.seed))
         dataset = comment_dataset(candidates, self.duplicates, self.seed)
         if self.split == "files":
             splits = dataset.examples["id"].map(split_of_method)
@@ -50,6 +58,11 @@ class DeepCom(Reader):
         if self.held_out:
             dataset = self._draw_held_out(dataset)
         return dataset
+
+    def _search(self, commented: Dataset) -> Dataset:
+        rows = commented.programs.assign(label=commented.examples["label"]).drop_duplicates("label")
+        drawn = rows.sample(frac=1, random_state=np.random.default_rng(self.seed)).iloc[: self.methods or None]
+        return search_dataset(drawn, self.seed, commented.facts, commented.left_out)
 
     def _paths(self, folder: Path) -> list[Path]:
         paths = sorted(path for path in folder.rglob("*") if path.suffix in (".json", ".jsonl"))

@@ -15,14 +15,17 @@ from codevecs.datasets.own.copies import independent_groups
 from codevecs.datasets.own.labels import binary_labels, class_labels, with_comments
 from codevecs.datasets.own.layouts import Layout
 from codevecs.datasets.own.rows import checked
+from codevecs.datasets.own.similarities import similarity_dataset
 from codevecs.datasets.own.tables import Columns, TableReader
 from codevecs.datasets.pairs import SplitBy
 from codevecs.datasets.program_files import FileEncoding
-from codevecs.datasets.reader import BINARY_TASKS, Files, Reader
+from codevecs.datasets.rankings import retrieval_dataset, search_dataset
+from codevecs.datasets.reader import BINARY_TASKS, UNTRAINED_TASKS, Files, Reader
 from codevecs.datasets.splits import Shares, SplitSeed, split_groups
+from codevecs.datasets.stripping import queries_come_from_comments, without_comments, without_name
 from codevecs.languages.registry import LanguageName, language_named
 
-_TASKS_THAT_NEED_A_TABLE = ("clones", "comments")
+_TASKS_THAT_NEED_A_TABLE = ("clones", "comments", "similarity", "search", "name_search")
 
 
 class Examples(Reader):
@@ -58,12 +61,18 @@ class Examples(Reader):
 
     def read(self, files: Files) -> Dataset:
         path = files["path"]
-        tables = TableReader(self.columns, self.task == "clones", self.encoding)
+        tables = TableReader(self.columns, self.task in ("clones", "similarity"), self.encoding)
         needs_table = self.task in _TASKS_THAT_NEED_A_TABLE or self.programs is not None
         layout = Layout(path, files.get("programs"), tables, self.language, needs_table)
-        rows = self._labelled(checked(layout.rows(), path), path, layout.left_out)
+        rows = checked(layout.rows(), path)
+        if self.task == "similarity":
+            # These are names or phrases, in no language.
+            return similarity_dataset(rows, path, layout.left_out)
+        rows = self._labelled(rows, path, layout.left_out)
         for column in rows.columns.intersection(["code", "other_code"]):
             refuse_other_language(rows[column].array, self.language, path)
+        if self.task in UNTRAINED_TASKS:
+            return self._rankings(rows, layout.left_out)
         if self.task == "clones":
             dataset = clone_dataset(rows, self.language, self.split_by, self.seed)
         else:
@@ -75,9 +84,24 @@ class Examples(Reader):
     def _labelled(self, rows: pd.DataFrame, path: Path, left_out: LeftOut) -> pd.DataFrame:
         if self.task == "comments":
             return with_comments(rows, path, left_out)
+        if self.task in ("search", "name_search"):
+            return rows.assign(label=rows["label"].str.strip())
         if self.task in BINARY_TASKS:
             return rows.assign(label=binary_labels(rows["label"], self.positive, path))
         return rows.assign(label=class_labels(rows["label"]))
+
+    def _rankings(self, rows: pd.DataFrame, left_out: LeftOut) -> Dataset:
+        rows = rows.astype({"code": str}).reset_index(drop=True)
+        rows["language"] = list(map(language_named(self.language).for_row, rows["code"]))
+        facts = {"rows": len(rows)}
+        if self.task == "retrieval":
+            return retrieval_dataset(rows, self.seed, facts, left_out)
+        if self.task == "name_search":
+            rows["code"] = list(map(without_name, rows["code"], rows["label"]))
+        elif queries_come_from_comments(rows):
+            rows["code"] = list(map(without_comments, rows["code"], rows["language"]))
+            facts["comments_removed"] = True
+        return search_dataset(rows, self.seed, facts, left_out)
 
     def _single_programs(self, rows: pd.DataFrame) -> Dataset:
         rows = rows.astype({"code": str})

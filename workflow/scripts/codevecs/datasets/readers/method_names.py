@@ -68,17 +68,19 @@ def _query() -> Query:
     return Query(grammar("java").language, "(method_declaration name: (_) @name body: (_) @body) @method")
 
 
-def named_bodies(tree: ConcreteTree) -> Iterator[NamedBody]:
-    """Each of a file's methods that has a body. One with `@Override` is left out, since it did not choose its name."""
-    source, root = tree
+def named_methods(root: Node) -> Iterator[tuple[Node, str, Node]]:
+    """Each method that has a body, with its name and that body. One with `@Override` did not choose its name."""
     for _, captures in QueryCursor(_query()).matches(root):
         method = captures["method"][0]
-        if _overrides(method):
-            continue
         name = (captures["name"][0].text or b"").decode(errors="replace")
-        if words := split_name(name):
-            body = subtokens(source, captures["body"][0], name)
-            yield NamedBody(method.start_byte, " ".join(words), " ".join(body), method.has_error)
+        if split_name(name) and not _overrides(method):
+            yield method, name, captures["body"][0]
+
+
+def named_bodies(tree: ConcreteTree) -> Iterator[NamedBody]:
+    for method, name, body in named_methods(tree.root):
+        words = subtokens(tree.source, body, name)
+        yield NamedBody(method.start_byte, " ".join(split_name(name)), " ".join(words), method.has_error)
 
 
 def _overrides(method: Node) -> bool:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codevecs.embeddings.huggingface import HuggingFaceMethod
+from codevecs.embeddings.huggingface import HuggingFaceMethod, require_tokenizer
 from codevecs.embeddings.method import Embedding, Inputs
 from codevecs.errors import InputError
 from codevecs.vectors.spelling import TOKENIZER
@@ -39,11 +39,5 @@ class Transformer(HuggingFaceMethod):
                 f"The tokeniser of {self.location(inputs)}, a {type(loaded).__name__}, has no fast form "
                 "(tokenizer.json). Write the model's tokens and rows to a vector file, and give that."
             )
-        # Without its files, transformers makes up a tokeniser that has only special tokens and a mark or two.
-        entries = loaded.get_vocab().keys() - loaded.get_added_vocab().keys()
-        if not any(entry.isalnum() for entry in entries):
-            raise InputError(
-                f"The model {self.location(inputs)} has no tokeniser. "
-                "Save the one that it was trained with in the same folder, with `tokenizer.save_pretrained`."
-            )
+        require_tokenizer(loaded, self.location(inputs))
         return loaded.backend_tokenizer

@@ -2,16 +2,18 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import sklearn
+from scipy.linalg import solve_triangular
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from codevecs.errors import InputError
 from codevecs.protocols.tuning.examples import folds_of
@@ -20,10 +22,16 @@ from codevecs.tasks.learners.linear import Features
 from codevecs.tasks.task import Outcome, Trial
 
 # The values of scikit-learn's C, for features whose rows have a mean square norm of 1. A tie goes to the first.
-_INVERSE_PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
+INVERSE_PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
 _FOLDS = 3
 # Whitening adds this share of the mean variance to each direction's, so that it does not blow up rounding errors.
 _WHITENING_FLOOR = 0.01
+
+
+class Model(NamedTuple):
+    # From the training features and labels, a value of C and other features, to the columns of their predictions.
+    predict: Callable[[Features, np.ndarray, float, Features], dict[str, np.ndarray]]
+    inverse_penalties: Sequence[float] = INVERSE_PENALTIES
 
 
 class _Split(NamedTuple):
@@ -42,35 +50,34 @@ def standardised_and_whitened(features: np.ndarray, training: np.ndarray) -> dic
     centred = features - features[training].mean(axis=0)
     deviations = centred[training].std(axis=0)
     standardised = centred / np.where(deviations > 0, deviations, 1)
-    variances, directions = np.linalg.eigh(np.cov(standardised[training].T).reshape(len(deviations), -1))
-    whitened = standardised @ directions / np.sqrt(variances + _WHITENING_FLOOR)
+    covariance = standardised[training].T @ standardised[training] / len(training)
+    # Any square root of the covariance gives the same angles and norms, and Cholesky's is the quickest to find.
+    root = np.linalg.cholesky(covariance.astype(np.float64) + _WHITENING_FLOOR * np.eye(len(covariance)))
+    whitened = solve_triangular(root.astype(features.dtype), standardised.T, lower=True, check_finite=False).T
     forms = {"standardised": standardised, "whitened": whitened}
     return {name: form / (np.sqrt(np.square(form[training]).sum(axis=1).mean()) or 1) for name, form in forms.items()}
 
 
-def tune_linear_model(trial: Trial, forms: Mapping[str, Features], balanced: bool) -> Outcome:
-    """`forms` has the examples' features in each form that may be chosen. `balanced` weights two classes equally."""
+def tune_linear_model(trial: Trial, forms: Mapping[str, Features], model: Model) -> Outcome:
+    """`forms` has the examples' features in each form that may be chosen."""
     splits = _splits(trial)
     labels = trial.data.examples["label"].to_numpy()
-    new_model, inverse_penalties = _model_for(trial, balanced)
 
     def predict(features: Features, inverse_penalty: float, split: _Split) -> pd.DataFrame:
-        model = new_model(inverse_penalty).fit(features[split.training], labels[split.training])
-        if isinstance(model, LogisticRegression):
-            probability = model.predict_proba(features[split.held_out])[:, 1]
-            return split.examples.assign(prediction=(probability > 0.5).astype(int), probability=probability)
-        return split.examples.assign(prediction=model.predict(features[split.held_out]))
+        training, held_out = split.training, split.held_out
+        columns = model.predict(features[training], labels[training], inverse_penalty, features[held_out])
+        return split.examples.assign(**columns)
 
     def validation_score(form: str, inverse_penalty: float) -> float:
         return float(np.mean([trial.metric.score(predict(forms[form], inverse_penalty, split)) for split in splits]))
 
     # For models this small, checking the arguments or waking more threads takes as long as the fit does.
     unchecked = sklearn.config_context(skip_parameter_validation=True, assume_finite=True)
-    with unchecked, threadpool_limits(trial.machine.threads), warnings.catch_warnings():
+    with unchecked, _thread_pools().limit(limits=trial.machine.threads), warnings.catch_warnings():
         # A weak penalty may not converge, and then loses on validation data. Few labels may be nearly all distinct.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        scores = {(form, value): validation_score(form, value) for form in forms for value in inverse_penalties}
+        scores = {(form, value): validation_score(form, value) for form in forms for value in model.inverse_penalties}
         form, inverse_penalty = best = max(scores, key=scores.__getitem__)
         tested = predict(
             forms[form], inverse_penalty, _split(trial, trial.data.split("train"), trial.data.split("test"))
@@ -79,14 +86,32 @@ def tune_linear_model(trial: Trial, forms: Mapping[str, Features], balanced: boo
     return Outcome(tested, {"features": form, "C": inverse_penalty, "validation": scores[best], "flags": flags})
 
 
-def _model_for(trial: Trial, balanced: bool) -> tuple[Callable[[float], Any], Sequence[float]]:
-    """A function from C to a new model, and the values of C to try. The models are those of the control `tfidf`."""
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Looking for the libraries that have threads takes longer than a small run does."""
+    return ThreadpoolController()
+
+
+def classical_model(trial: Trial, balanced: bool) -> Model:
+    """The model that the control `tfidf` has for such labels. `balanced` weights two classes equally."""
+
+    def logistic(features: Features, labels: np.ndarray, value: float, others: Features) -> dict[str, np.ndarray]:
+        model = LogisticRegression(C=value, class_weight="balanced" if balanced else None, max_iter=1000)
+        probability = model.fit(features, labels).predict_proba(others)[:, 1]
+        return {"prediction": (probability > 0.5).astype(int), "probability": probability}
+
+    def nearest(features: Features, labels: np.ndarray, value: float, others: Features) -> dict[str, np.ndarray]:
+        model = KNeighborsClassifier(n_neighbors=1, metric="cosine")
+        return {"prediction": model.fit(features, labels).predict(others)}
+
+    def svm(features: Features, labels: np.ndarray, value: float, others: Features) -> dict[str, np.ndarray]:
+        return {"prediction": LinearSVC(C=value, random_state=trial.seed).fit(features, labels).predict(others)}
+
     if set(trial.data.examples["label"]) == {0, 1}:
-        weights = "balanced" if balanced else None
-        return lambda value: LogisticRegression(C=value, class_weight=weights, max_iter=1000), _INVERSE_PENALTIES
+        return Model(logistic)
     if trial.metric.generative:
-        return lambda value: KNeighborsClassifier(n_neighbors=1, metric="cosine"), (1.0,)
-    return lambda value: LinearSVC(C=value, random_state=trial.seed), _INVERSE_PENALTIES
+        return Model(nearest, inverse_penalties=(1.0,))
+    return Model(svm)
 
 
 def _splits(trial: Trial) -> list[_Split]:

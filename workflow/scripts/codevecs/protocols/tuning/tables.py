@@ -9,7 +9,7 @@ import pandas as pd
 from codevecs.errors import InputError
 from codevecs.protocols.protocol import RandomTable
 from codevecs.tasks.task import Task
-from codevecs.vectors.lookup import known_rows
+from codevecs.vectors.composition import composition_of
 from codevecs.vectors.spelling import TokenTable
 
 # The scale of a task's random vectors is measured on this many numbers.
@@ -32,15 +32,16 @@ def equalised_vectors(
         return (scale * _standardised(vectors)).astype(np.float32), {"dim": width, "coverage": None}
 
     vectors = _standardised(seeded_rows(vocabulary["token"], width, _seed_of(table)))
-    rows, is_known, coverage = known_rows(table, vocabulary, task.unknown == "compose")
-    found = rows[is_known].astype(np.float64)
+    composition = composition_of(table, vocabulary, task.unknown == "compose")
+    is_known = composition.is_known
+    found = (composition.weights @ composition.rows)[is_known].astype(np.float64)
     if (found == found[0]).all():
         raise InputError(f"The embedding has one vector for all {len(found)} of the dataset's tokens that it knows.")
     found = _standardised(found)
     if found.shape[1] > width:
         found = _standardised(_principal_components(found, width))
     vectors[is_known, : found.shape[1]] = found
-    facts = {"dim": width, "own_dim": table.vectors.dim, "coverage": coverage}
+    facts = {"dim": width, "own_dim": table.vectors.dim, "coverage": composition.coverage}
     return (scale * vectors).astype(np.float32), facts
 
 

@@ -1,0 +1,15 @@
+"""Code search."""
+
+from codevecs.datasets.views.texts import Texts
+from codevecs.tasks.untrained import UntrainedTask
+
+
+class Search(UntrainedTask):
+    """A query in words is to find its code."""
+
+    title = "Code search"
+    metric = "mrr"
+    order = -3
+
+    encoding: Texts = Texts(comments=True)
+    """What an embedding sees of a program."""
