@@ -1,10 +1,11 @@
 """What the scores do not rest on: input that was left out, code that did not parse, and tokens without a vector."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from codevecs.analysis.results import Results
+from codevecs.analysis.stored import ScoredRun
 from codevecs.analysis.table import Entry, Number, Table, number
 from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
 from codevecs.results.records import read_if_whole
@@ -23,8 +24,13 @@ class InputCounts(NamedTuple):
     without_vector: dict[str, float]
 
 
-def dataset_counts(folder: Path, manifest: Manifest, runs: Iterable[RunEntry]) -> list[InputCounts]:
-    """The counts of the datasets that these runs have scored. A folder from 0.2.0 has no such counts."""
+def dataset_counts(
+    folder: Path, manifest: Manifest, runs: Iterable[RunEntry], scored: Mapping[str, ScoredRun] | None = None
+) -> list[InputCounts]:
+    """The counts of the datasets that these runs have scored. A folder from 0.2.0 has no such counts.
+
+    The records of the runs in `scored` are taken from there, since a pack has no file for each.
+    """
     runs_by_dataset: dict[str, list[RunEntry]] = {}
     for run in runs:
         row = manifest.rows[run.row]
@@ -35,7 +41,7 @@ def dataset_counts(folder: Path, manifest: Manifest, runs: Iterable[RunEntry]) -
         read = read_if_whole(folder / "datasets" / dataset / "dataset.json")
         encoded = read_if_whole(folder / "datasets" / dataset / "encoding.json")
         if read and encoded:
-            missing = _without_vector(folder, manifest, own_runs)
+            missing = _without_vector(folder, manifest, own_runs, scored or {})
             title = manifest.rows[dataset].title
             counts.append(
                 InputCounts(title, encoded["programs"], encoded["problems"], read.get("left_out", {}), missing)
@@ -43,10 +49,13 @@ def dataset_counts(folder: Path, manifest: Manifest, runs: Iterable[RunEntry]) -
     return counts
 
 
-def _without_vector(folder: Path, manifest: Manifest, runs: list[RunEntry]) -> dict[str, float]:
+def _without_vector(
+    folder: Path, manifest: Manifest, runs: list[RunEntry], scored: Mapping[str, ScoredRun]
+) -> dict[str, float]:
     missing = {}
     for run in runs:
-        coverage = (read_if_whole(folder / f"{run.path}.json") or {}).get("coverage")
+        record = scored[run.path].record if run.path in scored else read_if_whole(folder / f"{run.path}.json")
+        coverage = (record or {}).get("coverage")
         if coverage:
             missing[manifest.columns[run.embedding].title] = 100 * (1 - coverage["occurrences"])
     return missing
@@ -89,12 +98,12 @@ def _largest(counts: dict[str, int]) -> str:
 def input_notes(results: Results, embeddings: Collection[str] | None = None) -> list[str]:
     """The note under a table of scores, about these columns or about all. There is none if nothing was lost."""
     runs = [run for run in results.runs if embeddings is None or run.embedding in embeddings]
-    sentences = input_sentences(dataset_counts(results.folder, results.manifest, runs))
+    sentences = input_sentences(dataset_counts(results.folder, results.manifest, runs, results.scored))
     return [" ".join(sentences)] if sentences else []
 
 
 def inputs(results: Results) -> Table:
-    datasets = dataset_counts(results.folder, results.manifest, results.runs)
+    datasets = dataset_counts(results.folder, results.manifest, results.runs, results.scored)
     rows = [_row(one) for one in (*datasets, *corpus_counts(results.folder, results.manifest))]
     header = ["Input", "Programs", "Not parsed whole", "Left out", "Most tokens without a vector (%)"]
     notes = [

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from codevecs.analysis.stored import ScoredRun, embedding_record, score_run
+from codevecs.analysis.stored import ScoredRun, embedding_record, is_stale, score_run
 from codevecs.errors import InputError
 from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 
@@ -43,10 +43,13 @@ class Results:
         records = self.records_of_all_protocols
         return records[records["protocol"] == ORIGINAL]
 
-    def _record(self, run: RunEntry) -> dict[str, Any]:
+    def scored_run(self, run: RunEntry) -> ScoredRun:
         if run.path not in self.scored:
             self.scored[run.path] = score_run(self.folder, self.manifest, run)
-        scored = self.scored[run.path]
+        return self.scored[run.path]
+
+    def _record(self, run: RunEntry) -> dict[str, Any]:
+        scored = self.scored_run(run)
         row = self.manifest.rows[run.row]
         # Studies share runs, so the names in a record may be another study's. The manifest's replace them.
         return scored.record | {
@@ -72,9 +75,9 @@ class Results:
         return {name: embedding_record(self.folder, self.manifest, name) for name in self.manifest.embeddings}
 
     def csv(self, name: str) -> pd.DataFrame | None:
-        """One of `files`, or None if it may not be read or was never made."""
+        """One of `files`, or None if it may not be read, was never made or is not the one that the study asks for."""
         path = self.files.get(name)
-        if path is None or not path.is_file():
+        if path is None or not path.is_file() or is_stale(path, self.manifest):
             return None
         return read_csv(path)
 

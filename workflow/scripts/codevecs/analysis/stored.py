@@ -11,8 +11,11 @@ from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, Metric
 from codevecs.results.hashes import content_hash
 from codevecs.results.manifest import Manifest, RowEntry, RunEntry
-from codevecs.results.records import DamagedRecord, read_record
+from codevecs.results.records import DamagedRecord, read_if_whole, read_record
 
+# The evidence that a study's folder has beside its runs.
+LEAKAGE = "leakage.csv"
+NEIGHBOURS = "neighbours.csv"
 # The name under which a run's record keeps the hash of its predictions.
 _PREDICTIONS = "predictions.parquet"
 _MEND = "Run its study again to restore it."
@@ -43,6 +46,14 @@ def score_run(folder: Path, manifest: Manifest, run: RunEntry) -> ScoredRun:
 
 def embedding_record(folder: Path, manifest: Manifest, name: str) -> dict[str, Any]:
     return _checked_record(folder / "embeddings" / f"{name}.json", manifest.embeddings[name])
+
+
+def is_stale(path: Path, manifest: Manifest) -> bool:
+    """Whether the manifest has a key for a file of evidence, and its record or its content is another one."""
+    if path.stem not in manifest.keys:
+        return False
+    record = read_if_whole(path.with_suffix(".json")) or {}
+    return record.get("key") != manifest.keys[path.stem] or content_hash(path) not in record["files"].values()
 
 
 def _checked_record(path: Path, key: str | None) -> dict[str, Any]:

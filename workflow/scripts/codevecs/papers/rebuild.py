@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from codevecs.analysis.intervals import INTERVALS
+from codevecs.analysis.packed import is_packed, open_pack
 from codevecs.analysis.results import Results
-from codevecs.analysis.stored import ScoredRun, UnusableResult, embedding_record, score_run
+from codevecs.analysis.stored import ScoredRun, UnusableResult, embedding_record, metric_of, score_run
 from codevecs.errors import InputError
 from codevecs.papers.migration.manifest import reconstruct_manifest
 from codevecs.papers.migration.resamples import stored_resamples
@@ -58,6 +59,8 @@ def open_study(folder: Path, resamples: int | None = None) -> Results:
 
     `resamples` serves a folder that has neither a manifest nor intervals of its own to tell that number.
     """
+    if is_packed(folder):
+        return _scored_again(open_pack(folder))
     if (folder / MANIFEST).exists():
         manifest = read_manifest(folder)
         # The manifest's gaps are of the time when it was written, so they are looked for again.
@@ -66,6 +69,15 @@ def open_study(folder: Path, resamples: int | None = None) -> Results:
     if resamples is None or (folder / INTERVALS).exists():
         resamples = stored_resamples(results)
     return replace(results, manifest=results.manifest.model_copy(update={"resamples": resamples}))
+
+
+def _scored_again(results: Results) -> Results:
+    """A pack keeps each score so as to open quickly. A report computes it, as it does the intervals around it."""
+    for run in results.runs:
+        kept = results.scored[run.path]
+        score = metric_of(results.manifest.rows[run.row]).score(kept.predictions)
+        results.scored[run.path] = replace(kept, score=score)
+    return results
 
 
 def _usable_results(folder: Path, manifest: Manifest) -> Results:
