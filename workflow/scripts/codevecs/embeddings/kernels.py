@@ -10,11 +10,15 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from codevecs.runtime.compiling import kernel_decorator
+
 _FLOAT_BYTES = 4
 _CACHE_LINE_BYTES = 64
 _CACHE_LINE_FLOATS = _CACHE_LINE_BYTES // _FLOAT_BYTES
 
 Work = TypeVar("Work")
+
+training_kernel = kernel_decorator(__file__, nogil=True, fastmath=True, error_model="numpy")
 
 
 def aligned_zeros(rows: int, width: int) -> np.ndarray:
@@ -36,10 +40,11 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
         function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, integer, integer, integer])
         function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
         pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
-        for_writing = integer(1)
-        highest_locality = integer(3)
+        for_reading = integer(0)
+        # The second-level cache can wait for more lines at once than the first.
+        second_level = integer(2)
         data_cache = integer(1)
-        builder.call(function, [pointer, for_writing, highest_locality, data_cache])
+        builder.call(function, [pointer, for_reading, second_level, data_cache])
 
     return types.void(types.intp), generate
 

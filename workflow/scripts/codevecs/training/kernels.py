@@ -16,10 +16,11 @@ from numba.extending import overload
 from torch import Tensor
 
 from codevecs.ragged import offsets_of
+from codevecs.runtime.compiling import kernel_decorator
 from codevecs.training.devices import round_up
 
 # Sums may be reordered and products fused, but NaN still spreads, so that a run that diverges is noticed.
-kernel: Callable[[Callable], Any] = njit(cache=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})
+kernel = kernel_decorator(__file__, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})
 
 # A product's rows are rounded up to a multiple of this, because each new shape costs a compilation.
 ROWS = 8

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
-from codevecs.embeddings.kernels import aligned_zeros, prefetch_row, sum_in_threads
+from codevecs.embeddings.kernels import aligned_zeros, prefetch_row, sum_in_threads, training_kernel
 from codevecs.runtime.machine import Machine
 
 # About this much of the corpus is in memory at a time.
@@ -54,7 +53,7 @@ def kernel(dim: int) -> Callable[..., float]:
     bias = 2 * dim
     bias_squares = 2 * dim + 1
 
-    @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+    @training_kernel
     def update(model: np.ndarray, pairs: np.ndarray, targets: np.ndarray, rate: np.float32) -> float:
         """Take a step for each pair, and return the summed loss.
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from codevecs.embeddings.kernels import aligned_zeros, prefetch_row, sum_in_threads
-from codevecs.embeddings.triples import LEFT, PATH, Triples
+from codevecs.embeddings.kernels import aligned_zeros, prefetch_row, sum_in_threads, training_kernel
+from codevecs.embeddings.triples import LEFT, PATH, RIGHT, Triples
 from codevecs.runtime.machine import Machine
 
 # A thread takes this many triples at a time, and trains them at one learning rate.
@@ -26,14 +26,14 @@ _NOISE_POWER = 0.75
 # The learning rate never falls below this share of its starting value.
 _MIN_RATE_SHARE = 1e-4
 # The kernel prefetches the rows of the triple that is this many steps ahead.
-_PREFETCH_DISTANCE = 2
-
-_SWAP_DIRECTIONS = str.maketrans("↑↓", "↓↑")
+_PREFETCH_DISTANCE = 4
 
 
 def reverse(path: str) -> str:
     """The same path, walked from its other end."""
-    return " ".join(reversed(path.split(" "))).translate(_SWAP_DIRECTIONS)
+    backwards = " ".join(reversed(path.split(" ")))
+    # This swaps the two arrows. `str.translate` would be ten times as slow.
+    return "↑".join([piece.replace("↑", "↓") for piece in backwards.split("↓")])
 
 
 @cache
@@ -44,7 +44,7 @@ def kernel(dim: int, path_dim: int, samples: int) -> Callable[..., float]:
     and stays so.
     """
 
-    @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+    @training_kernel
     def update(
         tokens: np.ndarray,  # (tokens, dim)
         paths: np.ndarray,  # (paths, path_dim)
@@ -61,15 +61,14 @@ def kernel(dim: int, path_dim: int, samples: int) -> Callable[..., float]:
         steps = np.empty(samples, np.float32)
         context_step = np.empty(dim, np.float32)
         for n in range(len(triples)):
-            if n + _PREFETCH_DISTANCE < len(triples):
-                prefetch_row(paths, triples[n + _PREFETCH_DISTANCE, 1])
-                for negative in range(samples - 1):
-                    prefetch_row(paths, negatives[n + _PREFETCH_DISTANCE, negative, 0])
-                    prefetch_row(outputs, negatives[n + _PREFETCH_DISTANCE, negative, 1])
+            # The prefetches are spread over the step. All at once they would fill the processor's queue and stall it.
+            ahead = min(n + _PREFETCH_DISTANCE, len(triples) - 1)
+            prefetch_row(tokens, triples[ahead, 0])
             context = triples[n, 0]
 
             # All the scores come before any update, so that the processor can work on several at once.
             for sample in range(samples):
+                prefetch_row(paths, negatives[ahead, sample - 1, 0] if sample > 0 else triples[ahead, 1])
                 path = negatives[n, sample - 1, 0] if sample > 0 else triples[n, 1]
                 target = negatives[n, sample - 1, 1] if sample > 0 else triples[n, 2]
                 sample_ids[sample, 0] = path
@@ -96,6 +95,7 @@ def kernel(dim: int, path_dim: int, samples: int) -> Callable[..., float]:
 
             context_step[:] = 0
             for sample in range(samples):
+                prefetch_row(outputs, negatives[ahead, sample - 1, 1] if sample > 0 else triples[ahead, 2])
                 output_row = outputs[sample_ids[sample, 1]]
                 path_row = paths[sample_ids[sample, 0]]
                 step = steps[sample]
@@ -177,9 +177,8 @@ class PathSkipGramModel:
 
     def _train_block(self, block: _Block) -> tuple[float, int]:
         """Returns the summed loss, and the number of steps that it is summed over."""
-        triples = self._in_both_directions(block.triples)
-        is_kept = block.rng.random(len(triples), np.float32) < self._keep_probabilities[triples[:, LEFT]]
-        triples = triples[is_kept]
+        draws = block.rng.random((len(block.triples), 2), np.float32)
+        triples = _subsample_both_directions(block.triples, self._reverse_ids, self._keep_probabilities, draws)
 
         needed = len(triples) * self._negative
         start = block.rng.integers(len(self._pool) - needed)
@@ -189,16 +188,28 @@ class PathSkipGramModel:
         )
         return loss, len(triples)
 
-    def _in_both_directions(self, triples: np.ndarray) -> np.ndarray:
-        """Each triple, followed by its reverse: (2 * triples, 3)."""
-        both = np.stack([triples, triples[:, ::-1]], axis=1).reshape(-1, 3)
-        both[1::2, PATH] = self._reverse_ids[triples[:, PATH]]
-        return both
+
+@njit(cache=True, nogil=True)
+def _subsample_both_directions(
+    triples: np.ndarray, reverse_ids: np.ndarray, keep_probabilities: np.ndarray, draws: np.ndarray
+) -> np.ndarray:
+    """Each triple, followed by its reverse. Either is left out unless its draw is below its context's probability."""
+    kept = np.empty((2 * len(triples), 3), np.int32)
+    count = 0
+    for n in range(len(triples)):
+        left, path, right = triples[n, LEFT], triples[n, PATH], triples[n, RIGHT]
+        if draws[n, 0] < keep_probabilities[left]:
+            kept[count] = (left, path, right)
+            count += 1
+        if draws[n, 1] < keep_probabilities[right]:
+            kept[count] = (right, reverse_ids[path], left)
+            count += 1
+    return kept[:count]
 
 
 def _add_reverse_paths(paths: dict[str, int]) -> np.ndarray:
     """Give an id to the reverse of each path, unless it has one. Returns those ids, in the order of the paths."""
-    return np.array([paths.setdefault(reverse(path), len(paths)) for path in list(paths)])
+    return np.array([paths.setdefault(reverse(path), len(paths)) for path in list(paths)], np.int32)
 
 
 def _keep_probabilities(counts: np.ndarray, subsample: float) -> np.ndarray:
