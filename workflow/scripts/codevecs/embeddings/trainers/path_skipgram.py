@@ -230,4 +230,5 @@ def _draw_noise(counts: np.ndarray, size: int, rng: np.random.Generator) -> np.n
     """Draw ids by their counts. Filling an urn and drawing from it evenly is much faster than a weighted choice."""
     weights = counts**_NOISE_POWER
     urn = np.repeat(np.arange(len(counts), dtype=np.int32), rng.multinomial(size, weights / weights.sum()))
-    return urn[rng.integers(size, size=size, dtype=np.int32)]
+    # No place is out of range, but with "wrap" NumPy reads the urn twice as fast.
+    return urn.take(rng.integers(size, size=size, dtype=np.int32), mode="wrap")
