@@ -1,18 +1,29 @@
 """The notes under every table: what is missing, which study made it, and how that study departs from the paper."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from codevecs.results.manifest import ORIGINAL, TUNED, Manifest, RowEntry
+from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 
 GAPS_OPENING = "Partial results. These cells failed or have not finished, and are left out: "
 DEPARTURES_OPENING = "Settings that differ from the default, which follows the paper (in brackets). "
 _MOST_GAPS_NAMED = 20
 
 
-def study_notes(manifest: Manifest, of_verdicts: bool = False) -> list[str]:
-    identity = " ".join([f"Study {manifest.name}, {_seeds(manifest, of_verdicts)}.", *manifest.notes.values()])
-    return [note for note in (gap_note(manifest, of_verdicts), identity, _departures_note(manifest)) if note]
+def study_notes(manifest: Manifest, of_verdicts: bool = False, unrelated: Collection[str] = ()) -> list[str]:
+    """The notes on the datasets, tasks and columns that are `unrelated` are left out."""
+    own_notes = [note for subject, note in manifest.notes.items() if subject not in unrelated]
+    identity = " ".join([f"Study {manifest.name}, {_seeds(manifest, of_verdicts)}.", *own_notes])
+    return [note for note in (gap_note(manifest, of_verdicts), identity, _departures_note(manifest, unrelated)) if note]
+
+
+def subjects_of(manifest: Manifest, runs: Iterable[RunEntry]) -> set[str]:
+    """The columns, rows, datasets and tasks of these runs, under the names that a config's `notes` give them."""
+    subjects = set()
+    for run in runs:
+        row = manifest.rows[run.row]
+        subjects |= {run.embedding, run.row, row.dataset, row.task}
+    return subjects
 
 
 def gap_note(manifest: Manifest, of_verdicts: bool = False) -> str:
@@ -29,8 +40,15 @@ def gap_note(manifest: Manifest, of_verdicts: bool = False) -> str:
 def _seeds(manifest: Manifest, of_verdicts: bool) -> str:
     """How many seeds a score is the mean of. In a folder that several configs wrote to, cells can differ in this."""
     if of_verdicts:
-        seeds = {run.seed for run in manifest.runs if manifest.rows[run.row].gives_verdicts}
-        return f"under the protocol {TUNED}, with {len(seeds)} seeds"
+        seeds_of: dict[str, set[int]] = {}
+        for run in manifest.runs:
+            if manifest.rows[run.row].gives_verdicts:
+                seeds_of.setdefault(manifest.rows[run.row].protocol, set()).add(run.seed)
+        clauses = [
+            f"under the protocol {protocol}, with {len(seeds)} {'seed' if len(seeds) == 1 else 'seeds'}"
+            for protocol, seeds in seeds_of.items()
+        ]
+        return ", and ".join(clauses) or "without a run"
     runs_per_cell = Counter(run.cell for run in manifest.runs if manifest.rows[run.row].protocol == ORIGINAL)
     counts = set(runs_per_cell.values()) or {len(manifest.seeds)}
     if len(counts) > 1:
@@ -38,21 +56,21 @@ def _seeds(manifest: Manifest, of_verdicts: bool) -> str:
     return "one seed" if max(counts) <= 1 else f"the mean of {max(counts)} seeds"
 
 
-def _departures_note(manifest: Manifest) -> str:
+def _departures_note(manifest: Manifest, unrelated: Collection[str]) -> str:
     subjects = [("corpus", manifest.corpus_departures)]
     for name, column in manifest.columns.items():
-        if column.tables and name not in manifest.skip:
+        if column.tables and name not in manifest.skip and name not in unrelated:
             subjects.append((column.title, column.departures))
-    subjects += _task_departures(manifest)
+    subjects += _task_departures(manifest, unrelated)
     listed = "; ".join(f"{subject}: {', '.join(departures)}" for subject, departures in subjects if departures)
     return f"{DEPARTURES_OPENING}{listed}." if listed else ""
 
 
-def _task_departures(manifest: Manifest) -> Iterator[tuple[str, list[str]]]:
+def _task_departures(manifest: Manifest, unrelated: Collection[str]) -> Iterator[tuple[str, list[str]]]:
     """The departures of each task, or of each of its datasets if those were run with different settings."""
     rows_by_task: dict[str, list[RowEntry]] = {}
     for row in manifest.rows.values():
-        if not row.variant:
+        if not row.variant and row.dataset not in unrelated:
             rows_by_task.setdefault(row.task, []).append(row)
     for task, all_rows in rows_by_task.items():
         rows = [row for row in all_rows if row.embeddings] or all_rows

@@ -2,49 +2,87 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jinja2
 
 from codevecs.analysis.notes import gap_note, study_notes
-from codevecs.analysis.table import Table, is_bold, text
+from codevecs.analysis.table import Entry, Table, is_bold, text, without_gaps
 from codevecs.results.manifest import Manifest
 
-_TEMPLATES = Path(__file__).with_name("templates")
+if TYPE_CHECKING:
+    from codevecs.analysis.figures import Draw
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A figure. It is drawn only if the page shows it, once for wide screens and once for phones."""
+
+    draw: "Draw"
+    # The wide form, if it has been drawn already.
+    svg: Path | None = None
+
+    def encoded(self) -> tuple[str, str] | None:
+        """The wide and the narrow SVG in base 64, or None if there is nothing to draw."""
+        # Importing matplotlib takes half a second, which a table need not pay.
+        from codevecs.analysis.figures import NARROW, WIDTH, as_svg
+
+        narrow = as_svg(self.draw, NARROW)
+        if narrow is None:
+            return None
+        wide = self.svg.read_bytes() if self.svg else as_svg(self.draw, WIDTH)
+        assert wide is not None
+        return base64.b64encode(wide).decode(), base64.b64encode(narrow).decode()
 
 
 @dataclass(frozen=True)
 class Evidence:
     """What a paper's report can show."""
 
-    tables: Mapping[str, Table]
-    # The SVG file of each figure, by the figure's name.
-    figures: Mapping[str, Path]
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    figures: Mapping[str, Drawing] = field(default_factory=dict)
     # The HTML of each study that is nested in this one.
     sections: Sequence[str] = ()
 
 
-def render_body(template: Path, manifest: Manifest, evidence: Evidence, answer: Sequence[str], prefix: str = "") -> str:
-    """Fill in a paper's template. `prefix` starts the id of each table, to keep two papers' ids apart on one page."""
-    return _render(
-        template,
-        answer=answer,
-        prefix=prefix,
-        notes=study_notes(manifest),
-        tables=evidence.tables,
-        figures={name: base64.b64encode(path.read_bytes()).decode() for name, path in evidence.figures.items()},
-        sections=evidence.sections,
-    )
+class RowGroup(NamedTuple):
+    # The entries that its rows share, such as a task and its metric.
+    heading: str
+    # The rest of each row, and whether it sums up other rows.
+    rows: list[tuple[Sequence[Entry], bool]]
 
 
-def render_page(manifest: Manifest, body: str) -> str:
-    warning = f"{gap_note(manifest)} {manifest.notes.get('study', '')}".strip()
-    return _render(_TEMPLATES / "page.html.j2", study=manifest.name, warning=warning, body=body)
+def row_groups(table: Table) -> list[RowGroup]:
+    shared = table.group_columns
+    groups = groupby(enumerate(table.rows), key=lambda item: ", ".join(filter(None, map(text, item[1][:shared]))))
+    return [
+        RowGroup(heading, [(row[shared:], position in table.summary_rows) for position, row in rows])
+        for heading, rows in groups
+    ]
 
 
-def _render(template: Path, **values: Any) -> str:
-    loader = jinja2.FileSystemLoader([template.parent, _TEMPLATES])
+def render_body(template: Path, manifest: Manifest, evidence: Evidence, **values: Any) -> str:
+    """Fill in a paper's template, which gets `values` beside the study's notes and the evidence."""
+    return render(template, notes=study_notes(manifest), **vars(evidence), **values)
+
+
+def study_warning(manifest: Manifest) -> str:
+    """What a reader must know before the answer."""
+    parts = [gap_note(manifest), gap_note(manifest, of_verdicts=True), manifest.notes.get("study", "")]
+    return " ".join(filter(None, parts))
+
+
+def render_page(name: str, body: str, warning: str = "") -> str:
+    return render(TEMPLATES / "page.html.j2", study=name, warning=warning, body=body)
+
+
+def render(template: Path, **values: Any) -> str:
+    loader = jinja2.FileSystemLoader([template.parent, TEMPLATES])
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.get_template(template.name).render(text=text, is_bold=is_bold, **values)
+    environment.globals |= {"text": text, "is_bold": is_bold, "without_gaps": without_gaps, "row_groups": row_groups}
+    return environment.get_template(template.name).render(**values)

@@ -1,7 +1,7 @@
 """The one model of a table. `formats.py` writes it as Markdown, CSV and LaTeX, and `page.py` as HTML."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -34,6 +34,10 @@ class Table:
     notes: Sequence[str] = ()
     # The positions of the rows that sum up other rows.
     summary_rows: frozenset[int] = frozenset()
+    # A page shows this many of the first columns as headings over the rows that share them.
+    group_columns: int = 0
+    # Whether a phone shows each row as a list, which suits words better than numbers.
+    is_stacked: bool = False
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], Number) for row in self.rows)
@@ -59,6 +63,38 @@ def text(entry: Entry) -> str:
 
 def is_bold(entry: Entry) -> bool:
     return isinstance(entry, Number) and entry.bold
+
+
+def applying(sentences: Mapping[str, bool]) -> list[str]:
+    """A note of those sentences that apply, or no note if none does."""
+    note = " ".join(sentence for sentence, applies in sentences.items() if applies)
+    return [note] if note else []
+
+
+def without_gaps(table: Table) -> Table:
+    """The table as a page shows it: without the columns and rows that have no result, which a note then names."""
+
+    def is_gap(entry: Entry) -> bool:
+        return text(entry) in ("", NOT_RUN)
+
+    # The columns that name a row are followed by those that hold its results.
+    numeric = [column for column in range(len(table.header)) if table.is_numeric(column)]
+    first_result = min(numeric, default=table.group_columns + 1)
+    rows = {place: row for place, row in enumerate(table.rows) if not all(map(is_gap, row[first_result:]))}
+    columns = range(len(table.header))
+    empty = [column for column in columns[first_result:] if all(is_gap(row[column]) for row in rows.values())]
+
+    not_run = [table.header[column] for column in empty if any(text(row[column]) for row in rows.values())]
+    for place, row in enumerate(table.rows):
+        if place not in rows and place not in table.summary_rows and any(map(text, row[first_result:])):
+            not_run.append(text(row[table.group_columns]))
+    return replace(
+        table,
+        header=[table.header[column] for column in columns if column not in empty],
+        rows=[[row[column] for column in columns if column not in empty] for row in rows.values()],
+        summary_rows=frozenset(new for new, old in enumerate(rows) if old in table.summary_rows),
+        notes=[*table.notes, f"Not run: {', '.join(dict.fromkeys(not_run))}."] if not_run else table.notes,
+    )
 
 
 def rounded(value: float) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from codevecs.papers import verdicts
 from codevecs.papers.paper import Paper, Summary, paper_named
-from codevecs.results.manifest import TUNED, VERDICTS, Manifest, RunEntry
+from codevecs.results.manifest import FROZEN, TUNED, VERDICTS, Manifest, RunEntry
 
 REPORT = "report.html"
 SECTION = "section.html"
@@ -35,17 +35,18 @@ class Output:
     kind: Kind
     summary: Summary
     files: tuple[str, ...]
-    # The tables that it shows, by name. The report shows every table.
+    # The tables that it shows, by name. The report makes each again, unless it reads the table's CSV file.
     shows: Mapping[str, Summary] = field(default_factory=dict)
-    # The SVG files and the other studies' sections that it includes.
-    figures: tuple[str, ...] = ()
+    # The figures that it shows, by name. It reads each one's SVG file, and draws it again for phones.
+    figures: Mapping[str, Summary] = field(default_factory=dict)
+    # The other studies' sections that it includes.
     sections: tuple[str, ...] = ()
     # Without this it reads neither verdicts.csv nor the runs behind it, so that it does not have to wait for them.
     with_verdicts: bool = False
 
     @property
     def _summaries(self) -> tuple[Summary, ...]:
-        return (self.summary, *self.shows.values())
+        return (self.summary, *self.shows.values(), *self.figures.values())
 
     def reads_run(self, manifest: Manifest, run: RunEntry) -> bool:
         if manifest.rows[run.row].gives_verdicts and not self.with_verdicts:
@@ -61,7 +62,7 @@ class Output:
         data_files = dict.fromkeys(file for summary in self._summaries for file in summary.reads_files)
         if not self.with_verdicts:
             data_files.pop(VERDICTS, None)
-        return (*data_files, *self.figures, *self.sections)
+        return (*data_files, *map(svg_of, self.figures), *self.sections)
 
     @property
     def modules(self) -> tuple[str, ...]:
@@ -75,6 +76,10 @@ class Output:
         if self.kind is Kind.REPORT:
             paths += sorted(_SHARED_TEMPLATES.glob("*.j2"))
         return tuple(dict.fromkeys(paths))
+
+
+def svg_of(figure: str) -> str:
+    return f"figures/{figure}.svg"
 
 
 def outputs_of(manifest: Manifest, sections: Sequence[str] = (), with_verdicts: bool = False) -> dict[str, Output]:
@@ -106,7 +111,7 @@ def _output(name: str, kind: Kind, summary: Summary, suffixes: Sequence[str]) ->
 
 def _comparisons(paper: Paper, manifest: Manifest) -> Iterator[Output]:
     for name, column in manifest.columns.items():
-        comparison = verdicts.comparison if column.compare == TUNED else paper.comparison
+        comparison = verdicts.comparison if column.compare in (TUNED, FROZEN) else paper.comparison
         if comparison and column.compare and name in manifest.embeddings:
             yield _output(f"comparisons/{name}", Kind.TABLE, comparison(name), _TABLE_SUFFIXES)
 
@@ -117,7 +122,7 @@ def _report(paper: Paper, sections: Sequence[str]) -> Output:
         Kind.REPORT,
         paper.report,
         files=(REPORT, SECTION) if paper.is_section else (REPORT,),
-        shows=paper.tables,
-        figures=tuple(f"figures/{name}.svg" for name in paper.figures),
+        shows={name: one for name, one in paper.tables.items() if f"tables/{name}.csv" not in paper.report.reads_files},
+        figures=paper.figures,
         sections=tuple(sections),
     )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from codevecs.papers.paper import Summary, no_run
-from codevecs.results.manifest import BASELINE, TFIDF, VERDICTS, Manifest, RunEntry
+from codevecs.results.manifest import BASELINE, TFIDF, VERDICTS, Manifest, RunEntry, baseline_for
 
 _TABLES = "codevecs.analysis.verdict_tables"
 _FIGURES = "codevecs.analysis.verdict_figures"
@@ -14,7 +14,7 @@ def verdict_run(manifest: Manifest, run: RunEntry) -> bool:
 
 
 def _judges(column: str, manifest: Manifest, run: RunEntry) -> bool:
-    return verdict_run(manifest, run) and run.embedding in (column, BASELINE, TFIDF)
+    return verdict_run(manifest, run) and run.embedding in (column, BASELINE, baseline_for(column), TFIDF)
 
 
 def _from_verdicts(function: str) -> Summary:

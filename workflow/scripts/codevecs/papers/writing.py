@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from codevecs.analysis.formats import FORMATS
-from codevecs.analysis.notes import study_notes
-from codevecs.analysis.page import Evidence, render_page
+from codevecs.analysis.notes import study_notes, subjects_of
+from codevecs.analysis.page import Drawing, Evidence, render_page, study_warning
 from codevecs.analysis.results import Results
-from codevecs.papers.outputs import REPORT, SECTION, Kind, Output
+from codevecs.papers.outputs import REPORT, SECTION, Kind, Output, svg_of
 from codevecs.papers.paper import Summary
+from codevecs.results.manifest import Manifest
 
 
 def write_output(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
@@ -35,8 +37,22 @@ def _write_data(output: Output, results: Results, paths: Mapping[str, Path]) -> 
     _make(output.summary, results).to_csv(paths[file], index=False, float_format="%.6g")
 
 
+def _unrelated_to(output: Output, manifest: Manifest) -> set[str]:
+    """The datasets, tasks and columns that the study runs, and that this table does not rest on."""
+    summary = output.summary
+    runs = [run for run in manifest.runs if output.reads_run(manifest, run)]
+    if summary.reads_files:
+        # A file such as verdicts.csv sums up all the runs of its kind.
+        runs += [run for run in manifest.runs if manifest.rows[run.row].gives_verdicts == summary.of_verdicts]
+    related = subjects_of(manifest, runs)
+    if summary.reads_embeddings:
+        related |= manifest.columns.keys()
+    return subjects_of(manifest, manifest.runs) - related
+
+
 def _write_table(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
-    table = _make(output.summary, results).with_notes(study_notes(results.manifest, output.summary.of_verdicts))
+    notes = study_notes(results.manifest, output.summary.of_verdicts, _unrelated_to(output, results.manifest))
+    table = _make(output.summary, results).with_notes(notes)
     for file in output.files:
         render = FORMATS[PurePosixPath(file).suffix]
         paths[file].write_text(render(table), encoding="utf-8")
@@ -53,10 +69,14 @@ def _write_figure(output: Output, results: Results, paths: Mapping[str, Path]) -
 def _write_report(output: Output, results: Results, paths: Mapping[str, Path]) -> None:
     evidence = Evidence(
         tables={name: _make(summary, results) for name, summary in output.shows.items()},
-        figures={PurePosixPath(file).stem: results.files[file] for file in output.figures},
+        figures={
+            name: Drawing(partial(_make, summary, results), results.files[svg_of(name)])
+            for name, summary in output.figures.items()
+        },
         sections=[results.files[file].read_text(encoding="utf-8") for file in output.sections],
     )
     body = output.summary.load()(results, evidence)
-    paths[REPORT].write_text(render_page(results.manifest, body), encoding="utf-8")
+    page = render_page(results.manifest.name, body, study_warning(results.manifest))
+    paths[REPORT].write_text(page, encoding="utf-8")
     if SECTION in output.files:
         paths[SECTION].write_text(body, encoding="utf-8")

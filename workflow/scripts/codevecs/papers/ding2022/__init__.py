@@ -9,6 +9,9 @@ from codevecs.results.manifest import VERDICTS
 
 PUBLISHED = Path(__file__).with_name("published.csv")
 TEMPLATE = Path(__file__).with_name("report.html.j2")
+OWN_DATA_TEMPLATE = Path(__file__).with_name("own_data.html.j2")
+# The report reads this table from its file, since making it resamples every run that verdicts come from.
+TABLE5 = "tables/table5.csv"
 
 
 def _comparison(column: str) -> Summary:
@@ -43,8 +46,8 @@ PAPER = Paper(
     },
     report=Summary(
         f"{__name__}.report:body",
-        reads_files=("intervals.csv", "neighbours.csv", VERDICTS),
-        package_files=(TEMPLATE,),
+        reads_files=("intervals.csv", "neighbours.csv", TABLE5, VERDICTS),
+        package_files=(TEMPLATE, OWN_DATA_TEMPLATE, PUBLISHED),
     ),
     comparison=_comparison,
 )

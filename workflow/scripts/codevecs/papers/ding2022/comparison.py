@@ -1,7 +1,7 @@
 """A user's embedding under the paper's protocol, beside `none` and the best built-in column."""
 
 from codevecs.analysis.bootstrap import interval
-from codevecs.analysis.gains import INTERVAL_NOTE, interval_entry
+from codevecs.analysis.gains import interval_entry, interval_note
 from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.results import Results
@@ -22,7 +22,7 @@ def comparison(results: Results, embedding: str) -> Table:
     notes = []
     if best is not None:
         notes.append(f"{results.title(best)} is the built-in column with the best mean rank on these test sets.")
-    notes.append(f"Coverage is the share of token occurrences that have a vector. {INTERVAL_NOTE}")
+    notes.append(f"Coverage is the share of token occurrences that have a vector. {interval_note(rows)}")
     notes += input_notes(results, [embedding])
     header = ["Dataset", "Score", "Coverage (%)", *(f"Gain over {title}" for title in results.titles(rivals))]
     return Table(f"How {results.title(embedding)} compares", header, rows, notes)

@@ -3,16 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from codevecs.analysis.gains import INTERVAL_NOTE, as_intervals, gains_over, interval_entry
+from codevecs.analysis.gains import as_intervals, gains_over, interval_entry, interval_note
 from codevecs.analysis.ranks import Wilcoxon, against, friedman, task_means
 from codevecs.analysis.results import Results
 from codevecs.analysis.scores import with_auc_and_mcc
 from codevecs.analysis.stored import metric_of
-from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed
-from codevecs.papers.ding2022.runs import DEFECTS
-from codevecs.results.manifest import BASELINE
+from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, applying, number, signed
+from codevecs.papers.ding2022.runs import DEFECTS, TRIVIAL
+from codevecs.results.manifest import BASELINE, TFIDF
 
 ALL_DATASETS = "All datasets"
+_SHORTCUTS = {"control_ids", "control_empty_blocks"}
 # The table of variants averages a variant's datasets if it has more than this many.
 _MOST_DATASETS_LISTED = 2
 
@@ -23,7 +24,7 @@ def gains(results: Results) -> Table:
     rows: list[list[Entry]] = [
         [row.title, *(interval_entry(intervals.get((row.dataset, name))) for name in columns)] for row in results.rows
     ]
-    return Table("Gain over no embedding", ["Dataset", *results.titles(columns)], rows, [INTERVAL_NOTE])
+    return Table("Gain over no embedding", ["Dataset", *results.titles(columns)], rows, [interval_note(rows)])
 
 
 def dataset_blocks(matrix: pd.DataFrame, task_of: pd.Series) -> dict[str, pd.DataFrame]:
@@ -50,7 +51,9 @@ def ranks(results: Results) -> Table:
         if BASELINE in block and (tests := against(block, BASELINE)):
             rows += _wilcoxon_rows(label, [tests.get(name) for name in columns])
     notes.append("Releases of one project are not independent, so these tests are descriptive.")
-    return Table("Ranks and tests across datasets", ["Over", "Statistic", *results.titles(columns)], rows, notes)
+    return Table(
+        "Ranks and tests across datasets", ["Over", "Statistic", *results.titles(columns)], rows, notes, group_columns=1
+    )
 
 
 def _wilcoxon_rows(label: str, tests: list[Wilcoxon | None]) -> list[list[Entry]]:
@@ -76,19 +79,28 @@ def controls(results: Results) -> Table:
             values = [*scores.reindex(baseline), scores.reindex(results.pretrained).mean(), *scores.reindex(others)]
             rows.append([row.title, metric_title, *(number(value, missing="") for value in values)])
     header = ["Dataset", "Metric", *results.titles(baseline), "Pre-trained mean", *results.titles(others)]
-    note = (
-        "Trivial is the best constant answer. TF-IDF feeds a linear model or, for comments, retrieves the nearest "
-        "method's. Ids only and Empty blocks read nothing else of the code. AUC and MCC are times 100."
-    )
-    return Table("Controls", header, rows, [note])
+    notes = {
+        "Trivial is the best constant answer.": TRIVIAL in others,
+        "TF-IDF feeds a linear model or, for comments, retrieves the nearest method's.": TFIDF in others,
+        "Ids only and Empty blocks read nothing else of the code.": not _SHORTCUTS.isdisjoint(others),
+        "AUC and MCC are times 100.": any(row[1] == "MCC" for row in rows),
+    }
+    return Table("Controls", header, rows, applying(notes))
 
 
 def variants(results: Results) -> Table:
     varied = results.records[results.records["variant"] != ""]
     columns = [name for name in results.manifest.columns if name in set(varied["embedding"])]
     rows = [row for variant in varied["variant"].unique() for row in _variant_rows(results, variant, columns)]
-    note = "In brackets is the change from Table 3's cell. A stricter split has other training and test sets."
-    return Table("Other settings", ["Variant", "Task", "Dataset", *results.titles(columns)], rows, [note])
+    splits_anew = any(
+        not row.shares_examples for row in results.manifest.rows.values() if row.variant in set(varied["variant"])
+    )
+    notes = {
+        "In brackets is the change from the score under the study's own settings.": True,
+        "A stricter split has other training and test sets.": splits_anew,
+    }
+    header = ["Variant", "Task", "Dataset", *results.titles(columns)]
+    return Table("Other settings", header, rows, applying(notes), group_columns=2)
 
 
 def _variant_rows(results: Results, variant: str, columns: list[str]) -> list[list[Entry]]:

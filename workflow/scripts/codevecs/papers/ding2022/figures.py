@@ -8,11 +8,23 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from codevecs.analysis import scores
-from codevecs.analysis.figures import BLUE, GREY, WIDTH, add_legend, cycle_colour, panels
-from codevecs.analysis.gains import gains_over
+from codevecs.analysis.figures import (
+    BLUE,
+    add_legend,
+    cycle_colour,
+    is_narrow,
+    new_figure,
+    panels,
+    set_panel_title,
+    shortened,
+    wrapped,
+)
+from codevecs.analysis.gains import gains_over, mean_gains, pretrained_gains
 from codevecs.analysis.ranks import friedman
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import signed
+from codevecs.analysis.verdict_figures import draw_intervals
+from codevecs.analysis.verdict_lines import Titles
 from codevecs.results.manifest import BASELINE
 
 
@@ -33,20 +45,14 @@ def _grid(results: Results, values: pd.Series) -> pd.DataFrame:
     return values.unstack().reindex(results.task_of.index, columns=results.pretrained).astype(float)
 
 
-def _gain_grids(results: Results) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The gains, and their lower and upper bounds, on the datasets that have any."""
-    found = gains_over(results)
-    gain, low, high = (_grid(results, found[key]) for key in ("gain", "low", "high"))
-    has_gain = gain.notna().any(axis=1)
-    return gain[has_gain], low[has_gain], high[has_gain]
-
-
 def _heat_map(results: Results, values: pd.DataFrame, texts: pd.DataFrame, scale: _ColourScale) -> Figure:
-    figure = Figure(figsize=(WIDTH, 1 + 0.22 * len(values)))
+    figure = new_figure(1.6 + 0.28 * len(values) if is_narrow() else 1 + 0.22 * len(values))
     axes = figure.subplots()
     image = axes.imshow(values, aspect="auto", cmap=scale.colour_map, vmin=scale.lowest, vmax=scale.highest)
-    axes.set_xticks(range(values.shape[1]), results.titles(list(values)))
-    axes.set_yticks(range(len(values)), [results.manifest.rows[dataset].title for dataset in values.index])
+    axes.set_xticks(
+        range(values.shape[1]), map(shortened, results.titles(list(values))), rotation=90 if is_narrow() else 0
+    )
+    axes.set_yticks(range(len(values)), [shortened(results.manifest.rows[name].title) for name in values.index])
     axes.tick_params(top=False, labeltop=True, bottom=False, labelbottom=False, left=False)
     axes.spines[:].set_visible(False)
     for (row, column), value in np.ndenumerate(values.to_numpy()):
@@ -54,13 +60,14 @@ def _heat_map(results: Results, values: pd.DataFrame, texts: pd.DataFrame, scale
             continue
         is_on_dark = np.mean(image.to_rgba(value)[:3]) < 0.5
         colour = "white" if is_on_dark else "black"
-        axes.text(column, row, texts.iloc[row, column], ha="center", va="center", color=colour)
-    figure.colorbar(image, label=scale.label, shrink=0.6)
+        label = texts.iloc[row, column]
+        axes.text(column, row, label, ha="center", va="center", color=colour, fontsize=7 if is_narrow() else 8)
+    figure.colorbar(image, label=wrapped(scale.label, share=0.65), location="bottom", shrink=0.9, aspect=40, pad=0.02)
     return figure
 
 
 def gains(results: Results) -> Figure | None:
-    gain, _, _ = _gain_grids(results)
+    gain = _grid(results, gains_over(results)["gain"]).dropna(how="all")
     if gain.empty:
         return None
     return _heat_map(results, gain, gain.map(lambda value: signed(value).text), _GAIN_SCALE)
@@ -73,24 +80,29 @@ def coverage(results: Results) -> Figure | None:
     occurrences = _grid(results, means["coverage_occurrences"])
     if occurrences.isna().all(axis=None):
         return None
-    texts = occurrences.map("{:.0f}".format) + " / " + types.map("{:.0f}".format)
+    separator = "\n" if is_narrow() else " / "
+    texts = occurrences.map("{:.0f}".format) + separator + types.map("{:.0f}".format)
     return _heat_map(results, occurrences, texts, _COVERAGE_SCALE)
 
 
 def intervals(results: Results) -> Figure | None:
-    gain, low, high = _gain_grids(results)
-    if gain.empty:
+    """A panel for each dataset."""
+    gains = pretrained_gains(results).astype(float)
+    return _interval_panels(results, gains, {row.dataset: row.title for row in results.rows})
+
+
+def task_intervals(results: Results) -> Figure | None:
+    """A panel for each task, with the mean over its datasets."""
+    gains = mean_gains(pretrained_gains(results), results.task_of)
+    return _interval_panels(results, gains, {row.task: row.task_title for row in results.rows})
+
+
+def _interval_panels(results: Results, gains: pd.DataFrame, titles: dict[str, str]) -> Figure | None:
+    """`gains` is indexed by the name of a panel, which has its title in `titles`, and by embedding."""
+    if gains.empty:
         return None
-    heights = -np.arange(gain.shape[1])  # The first embedding is at the top.
-    figure, all_axes = panels(len(gain), 0.5 + 0.14 * len(heights), sharey=True)
-    for axes, dataset in zip(all_axes, gain.index, strict=True):
-        axes.axvline(0, color="black", linewidth=0.6)
-        axes.hlines(heights, low.loc[dataset], high.loc[dataset], colors=GREY)
-        axes.scatter(gain.loc[dataset], heights, c=GREY, s=10)
-        axes.set_yticks(heights, results.titles(list(gain)))
-        axes.set_title(results.manifest.rows[dataset].title)
-    figure.supxlabel("Points over no embedding, with 95% intervals over the test examples alone")
-    return figure
+    by_panel = [(titles[name], own.reset_index()) for name, own in gains.groupby(level=0, sort=False)]
+    return draw_intervals(by_panel, Titles.of(results.manifest), "Gain over random vectors, in points")
 
 
 def _cliques(ranks: np.ndarray, critical_difference: float) -> list[tuple[float, float]]:
@@ -116,14 +128,16 @@ def ranks(results: Results) -> Figure | None:
     # The better half is labelled on the left, and the rest on the right. Labels start below the bars.
     labels_on_left = math.ceil(count / 2)
     first_depth = 1 + len(cliques) / 2
-    figure = Figure(figsize=(WIDTH, 1 + 0.2 * labels_on_left + 0.1 * len(cliques)))
+    figure = new_figure(1 + (0.35 if is_narrow() else 0.2) * labels_on_left + 0.1 * len(cliques))
     axes = figure.subplots()
     for position, (name, rank) in enumerate(mean_ranks.items()):
         is_left = position < labels_on_left
         depth = first_depth + (position if is_left else count - 1 - position)
         edge = 0.8 if is_left else count + 0.2
         axes.plot([rank, rank, edge], [0, depth, depth], color="black", linewidth=0.7, clip_on=False)
-        axes.text(edge, depth, f" {results.title(name)} ({rank:.2f}) ", ha="right" if is_left else "left", va="center")
+        separator = " \n " if is_narrow() else " "
+        label = f" {shortened(results.title(name))}{separator}({rank:.2f}) "
+        axes.text(edge, depth, label, ha="right" if is_left else "left", va="center")
     for position, (first, last) in enumerate(cliques):
         depth = (position + 1) / 2
         axes.plot([first, last], [depth, depth], color=BLUE, linewidth=3, clip_on=False)
@@ -131,7 +145,9 @@ def ranks(results: Results) -> Figure | None:
     axes.xaxis.tick_top()
     axes.spines[:].set_visible(False)
     axes.spines["top"].set_visible(True)
-    axes.set_title(f"Mean rank; critical difference {ranked.critical_difference:.2f}, Friedman p {ranked.p:.2g}")
+    figure.suptitle(
+        wrapped(f"Mean rank; critical difference {ranked.critical_difference:.2f}, Friedman p {ranked.p:.2g}")
+    )
     return figure
 
 
@@ -160,7 +176,8 @@ def curves(results: Results) -> Figure | None:
                 lines = axes.plot(curve, color=cycle_colour(columns.index(name)), linewidth=1, zorder=2)
             keys[results.title(name)] = lines[0]
             axes.set_ylabel("Training loss" if curve.name == "loss" else row.metric_title)
-        axes.set(title=row.title, xlabel="Epoch")
+        axes.set_xlabel("Epoch")
+        set_panel_title(axes, row.title)
         axes.locator_params(axis="x", integer=True, nbins=4)
     add_legend(figure, keys)
     return figure

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from codevecs.analysis.gains import gains_over, pretrained_gains
+from codevecs.analysis.gains import gains_over, mean_gains, pretrained_gains
 from codevecs.analysis.intervals import MEAN
 from codevecs.analysis.ranks import Wilcoxon, against, wilcoxon_tests
 from codevecs.analysis.results import Results
@@ -83,11 +82,11 @@ def _baselines_lose(results: Results) -> Support:
     others = results.matrix([TFIDF, CODE_METRICS, BASELINE])
     support = _support_of({f"Against {results.title(name)}": mean - others[name] for name in (TFIDF, CODE_METRICS)})
     support = _unless_random_vectors_share_it(support, {"Against random vectors": mean - others[BASELINE]})
-    counts = _count_intervals(_mean_gains(results, TFIDF), "datasets against TF-IDF")
+    counts = _count_intervals(_gains_of_the_mean(results, TFIDF), "datasets against TF-IDF")
     return Support(support.sentences + counts, support.verdict)
 
 
-def _mean_gains(results: Results, baseline: str) -> pd.DataFrame:
+def _gains_of_the_mean(results: Results, baseline: str) -> pd.DataFrame:
     """The rows of `gains_over` that are for the mean of the pre-trained columns."""
     gains = gains_over(results, baseline)
     return gains[gains.index.isin([MEAN], level="embedding")]
@@ -99,7 +98,7 @@ def _gains_are_small(results: Results) -> Support:
     if gains.empty:
         return Support([], NOT_RUN)
     # Networks that learned nothing agree whatever their vectors, which says nothing about the vectors.
-    over_trivial = _neural_task_gains(results, _mean_gains(results, TRIVIAL))
+    over_trivial = _neural_task_gains(results, _gains_of_the_mean(results, TRIVIAL))
     learned = over_trivial.index[over_trivial["low"] > SMALL].get_level_values("task")
 
     is_small = ((gains["low"] > -SMALL) & (gains["high"] < SMALL)).groupby("task", sort=False).all()
@@ -118,19 +117,8 @@ def _gains_are_small(results: Results) -> Support:
 
 
 def _neural_task_gains(results: Results, gains: pd.DataFrame) -> pd.DataFrame:
-    """`low` and `high` of the mean gain over each neural task's datasets, by task and embedding.
-
-    The test sets are independent, so their distances to a bound add as squares.
-    """
-    gains = gains.astype(float).reset_index()
-    gains["task"] = gains["dataset"].map(results.task_of)
-    gains["below"] = (gains["gain"] - gains["low"]) ** 2
-    gains["above"] = (gains["high"] - gains["gain"]) ** 2
-    groups = gains[gains["task"] != DEFECTS].groupby(["task", "embedding"], sort=False)
-    # A task has no interval if one of its datasets has none.
-    sums = groups[["gain", "below", "above"]].agg(lambda values: values.sum(skipna=False))
-    bounds = pd.DataFrame({"low": sums["gain"] - np.sqrt(sums["below"]), "high": sums["gain"] + np.sqrt(sums["above"])})
-    return bounds.div(groups.size(), axis="index")
+    """The mean gain over each neural task's datasets, by task and embedding."""
+    return mean_gains(gains, results.task_of[results.task_of != DEFECTS]).rename_axis(["task", "embedding"])
 
 
 def _mean_is_best(results: Results) -> Support:
@@ -245,6 +233,23 @@ FINDINGS = (
 )
 
 
+NOTES = (
+    "A finding holds if every one of its comparisons is significant in its favour. It is contradicted if some are "
+    "significant against it and none for it, mixed if there are both, and otherwise inconclusive. Significant is a "
+    "Holm-corrected Wilcoxon p below 0.05 across datasets, given as mean difference (wins/ties/losses, p).",
+    "The first finding needs some embedding to be ahead on the neural datasets, and some on the defect datasets. "
+    "The second and the fourth also need a larger lead than random vectors have. They take the mean of the "
+    "pre-trained columns, since the best would be chosen on test data.",
+    f"The third holds if, on some neural task, the 95% interval of every embedding's mean gain lies within "
+    f"{SMALL:g} point either side of zero, and the models beat a constant answer by more than that. It is "
+    f"contradicted if on every neural task some interval starts above +{SMALL:g}.",
+    "Under the paper's protocol, columns differ in scale and coverage as well as in meaning.",
+)
+TITLE = "Table 5. The earlier findings, tested on this run"
+VERDICT = "Verdict"
+VERDICT_UNDER_TUNED = "Verdict under tuned"
+
+
 def table5(results: Results) -> Table:
     has_verdicts = (results.records_of_all_protocols["protocol"] == TUNED).any()
     rows = []
@@ -254,20 +259,7 @@ def table5(results: Results) -> Table:
             support = test(results)
             row += [" ".join(support.sentences), support.verdict]
         rows.append(row)
-    notes = [
-        "A finding holds if every one of its comparisons is significant in its favour. It is contradicted if some are "
-        "significant against it and none for it, mixed if there are both, and otherwise inconclusive. Significant is a "
-        "Holm-corrected Wilcoxon p below 0.05 across datasets, given as mean difference (wins/ties/losses, p).",
-        "The first finding needs some embedding to be ahead on the neural datasets, and some on the defect datasets. "
-        "The second and the fourth also need a larger lead than random vectors have. They take the mean of the "
-        "pre-trained columns, since the best would be chosen on test data.",
-        f"The third holds if, on some neural task, the 95% interval of every embedding's mean gain lies within "
-        f"{SMALL:g} point either side of zero, and the models beat a constant answer by more than that. It is "
-        f"contradicted if on every neural task some interval starts above +{SMALL:g}.",
-        "Under the paper's protocol, columns differ in scale and coverage as well as in meaning.",
-    ]
-    header = ["Finding", "Kang et al. (2019)", "Ding et al. (2022)", "This run", "Verdict"]
+    header = ["Finding", "Kang et al. (2019)", "Ding et al. (2022)", "This run", VERDICT]
     if has_verdicts:
-        header += ["Under tuned", "Verdict under tuned"]
-        notes.append(tuned.NOTE)
-    return Table("Table 5. The earlier findings, tested on this run", header, rows, notes)
+        return Table(TITLE, [*header, "Under tuned", VERDICT_UNDER_TUNED], rows, [*NOTES, tuned.NOTE])
+    return Table(TITLE, header, rows, NOTES)

@@ -10,25 +10,34 @@ from codevecs.analysis.uncertainty import Gain
 from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
 from codevecs.papers.ding2022.support import Support, verdict_of_sides
-from codevecs.results.manifest import BASELINE, TFIDF
+from codevecs.results.manifest import BASELINE, TFIDF, TUNED
 
 NOTE = (
     "Under tuned, each comparison is a gain over all tasks, with its 95% interval. One that is negligible counts "
     "against a finding that expects a gain. The first finding takes the best embedding, so its p is multiplied by "
     "their number. The third holds if every embedding's gain is negligible on some neural task."
 )
+BRIEF_NOTE = (
+    "Tuned gives all embeddings the same width, scale and tuning, so that only their meaning differs. It combines "
+    "token vectors in one way only, so it cannot test which way is best."
+)
+NOT_TESTED = "not tested"
 _NO_RUNS = Support([], NOT_RUN)
 _SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
 
 
+def _tuned_rows(results: Results) -> list[ResampledRow]:
+    return [one for one in resampled_rows(results) if one.row.protocol == TUNED]
+
+
 def _rows_with(results: Results, columns: Sequence[str]) -> list[ResampledRow]:
     """The whole training sets on which all these columns ran."""
-    return [one for one in resampled_rows(results) if not one.row.labels and one.runs.keys() >= set(columns)]
+    return [one for one in _tuned_rows(results) if not one.row.labels and one.runs.keys() >= set(columns)]
 
 
 def _judged(results: Results, context: str | None = None) -> list[str]:
     """The pre-trained columns that ran, less the ablations."""
-    ran = {name for one in resampled_rows(results) for name in one.runs}
+    ran = {name for one in _tuned_rows(results) for name in one.runs}
     return [
         name
         for name, column in results.manifest.columns.items()
@@ -94,7 +103,7 @@ def gains_are_small(results: Results) -> Support:
 
 
 def mean_is_best(results: Results) -> Support:
-    return Support(["It runs one composition only."], NOT_RUN)
+    return Support(["This protocol combines token vectors in one way only, so it has none to compare."], NOT_TESTED)
 
 
 def structure_helps(results: Results) -> Support:

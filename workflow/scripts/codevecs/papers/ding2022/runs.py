@@ -1,7 +1,7 @@
 """Which runs each table reads, so that asking for one table trains no more than it shows."""
 
 from codevecs.papers.paper import original_run
-from codevecs.results.manifest import ORIGINAL, TFIDF, Manifest, RunEntry
+from codevecs.results.manifest import ORIGINAL, TFIDF, TUNED, Manifest, RunEntry
 
 # Table 5 sets the embeddings against TF-IDF and these controls.
 CODE_METRICS = "control_metrics"
@@ -33,7 +33,7 @@ def in_table3_or_4(manifest: Manifest, run: RunEntry) -> bool:
 def tests_a_finding(manifest: Manifest, run: RunEntry) -> bool:
     row = manifest.rows[run.row]
     if row.gives_verdicts:
-        return not row.labels
+        return row.protocol == TUNED and not row.labels
     if row.variant:
         return original_run(manifest, run) and row.changes == ["composition"]
     if run.embedding in (TFIDF, CODE_METRICS):

@@ -7,7 +7,18 @@ import pandas as pd
 from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, SPREAD_NOTE, Entry, Number, Table, best_marks, with_best_in_bold
+from codevecs.analysis.table import (
+    NOT_RUN,
+    SPREAD_NOTE,
+    Entry,
+    Number,
+    Table,
+    applying,
+    best_marks,
+    text,
+    with_best_in_bold,
+)
+from codevecs.papers.ding2022.runs import PATH_STAGE, TEXT_STAGE
 from codevecs.results.manifest import Manifest
 
 
@@ -29,8 +40,14 @@ def table2(results: Results) -> Table:
         measured("Dimension", "dim", "d"),
         measured("Name F1", "held_out_f1", ".1f"),
     ]
-    note = "Two values are two stages. Name F1 is the subtoken F1 of code2vec's method names on its held-out project."
-    return Table("Table 2. Settings of each embedding", ["Setting", *results.titles(names)], rows, [note])
+    entries = [text(entry) for row in rows for entry in row[1:]]
+    notes = {
+        "Two values are two stages.": any(" & " in entry for entry in entries),
+        "Name F1 is the subtoken F1 of code2vec's method names on its held-out project.": any(
+            "held_out_f1" in record for record in results.embeddings.values()
+        ),
+    }
+    return Table("Table 2. Settings of each embedding", ["Setting", *results.titles(names)], rows, applying(notes))
 
 
 def _fact_entry(results: Results, embedding: str, fact: str, number_format: str) -> Number:
@@ -55,7 +72,7 @@ def _stages(manifest: Manifest, embedding: str) -> list[dict[str, Any]]:
 def table3(results: Results) -> Table:
     columns = results.columns(3)
     note = "Bold is the best of a row. Ties each get full credit; the weighted row counts each task equally."
-    table = _score_table(results, "Table 3. Test scores of each embedding", columns, note)
+    table = score_table(results, "Table 3. Test scores of each embedding", columns, note)
     table = table.with_notes(input_notes(results, columns))
     matrix = results.matrix(columns)
     is_best = best_marks(matrix.dropna(how="all"))
@@ -70,14 +87,19 @@ def table3(results: Results) -> Table:
 
 
 def table4(results: Results) -> Table:
-    note = (
-        "Bold is the best of a row. StrucTexVec-text is the path stage alone. StrucTexVec-structure is the text stage "
-        "alone, on StrucTexVec's vocabulary; the paper uses Word2vec for this, whose vocabulary is smaller."
-    )
-    return _score_table(results, "Table 4. With and without structural and textual context", results.columns(4), note)
+    columns = results.columns(4)
+    note = "Bold is the best of a row."
+    if PATH_STAGE in columns:
+        note += " StrucTexVec-text is the path stage alone."
+    if TEXT_STAGE in columns:
+        note += (
+            " StrucTexVec-structure is the text stage alone, on StrucTexVec's vocabulary; "
+            "the paper uses Word2vec for this, whose vocabulary is smaller."
+        )
+    return score_table(results, "Table 4. With and without structural and textual context", columns, note)
 
 
-def _score_table(results: Results, title: str, columns: list[str], note: str) -> Table:
+def score_table(results: Results, title: str, columns: list[str], note: str) -> Table:
     """A row for each dataset, and the average of each task that has several."""
     matrix = results.matrix(columns)
     spreads = results.matrix(columns, statistic="std")
@@ -94,4 +116,4 @@ def _score_table(results: Results, title: str, columns: list[str], note: str) ->
             rows.append([*labels, "Avg.", *with_best_in_bold(means.loc[task])])
     header = ["Task", "Metric", "Dataset", *results.titles(columns)]
     notes = [note, SPREAD_NOTE] if spreads.notna().any(axis=None) else [note]
-    return Table(title, header, rows, notes, frozenset(summary_rows))
+    return Table(title, header, rows, notes, frozenset(summary_rows), group_columns=2)

@@ -1,13 +1,17 @@
-"""Figures 1 and 2 of the paper on method naming. Each function gives None if the study has nothing to draw in it."""
+"""The figures of the paper on method naming. Each function gives None if the study has nothing to draw in it."""
 
 import math
 from itertools import cycle
 
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from codevecs.analysis.figures import add_legend, cycle_colour, panels
+from codevecs.analysis.gains import mean_gains
 from codevecs.analysis.results import Results
+from codevecs.analysis.verdict_figures import draw_intervals
+from codevecs.analysis.verdict_lines import Titles
 from codevecs.papers.naming import transfer
 
 _MARKERS = "osD^vP*X<>"
@@ -17,6 +21,16 @@ def _colour(results: Results, embedding: str) -> str:
     if embedding == transfer.baseline(results):
         return "black"
     return cycle_colour(list(results.manifest.columns).index(embedding))
+
+
+def gains(results: Results) -> Figure | None:
+    """The gain in F1, averaged over the projects."""
+    intervals = transfer.f1_gains(results)
+    if not intervals:
+        return None
+    index = pd.MultiIndex.from_tuples(list(intervals), names=["dataset", "embedding"])
+    means = mean_gains(pd.DataFrame(list(intervals.values()), index), results.task_of).reset_index()
+    return draw_intervals([("Mean over the projects", means)], Titles.of(results.manifest), "Gain in F1, in points")
 
 
 def figure1(results: Results) -> Figure | None:
@@ -45,7 +59,7 @@ def figure2(results: Results) -> Figure | None:
     if measures.empty:
         return None
     markers = dict(zip(measures.index.unique("project"), cycle(_MARKERS)))
-    figure, all_axes = panels(2, 2.8)
+    figure, all_axes = panels(2, 2.6, width=3.5)
     for axes, benefit in zip(all_axes, ("speedup", "improvement"), strict=True):
         for (project, name), point in measures.iterrows():
             axes.scatter(point["overlap"], point[benefit], color=_colour(results, name), marker=markers[project], s=18)

@@ -1,16 +1,26 @@
 """The body of the report on method naming. It is a page of its own, and a section of its parent study's report."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
-from codevecs.analysis.page import Evidence, render_body
+from codevecs.analysis.answers import NO_VERDICTS
+from codevecs.analysis.page import Drawing, Evidence, render_body
 from codevecs.analysis.results import Results
-from codevecs.analysis.verdict_tables import answer, stored_verdicts
-from codevecs.papers.naming import TEMPLATE, transfer
+from codevecs.analysis.verdict_page import study_views
+from codevecs.papers.naming import TEMPLATE, figures, transfer
+
+# Without verdicts, this many of the sentences about the paper's measures join the answer.
+_MEASURES_IN_ANSWER = 2
 
 
 def body(results: Results, evidence: Evidence) -> str:
-    sentences = [*answer(results, stored_verdicts(results)), *papers_measures(results)]
-    return render_body(TEMPLATE, results.manifest, evidence, sentences, prefix="naming-")
+    evidence = replace(evidence, figures={**evidence.figures, "gains": Drawing(partial(figures.gains, results))})
+    views = study_views(results)
+    measures = papers_measures(results)
+    split = 0 if views else _MEASURES_IN_ANSWER
+    sentences = {"without_verdicts": [*measures[:split], NO_VERDICTS], "measures": measures[split:]}
+    return render_body(TEMPLATE, results.manifest, evidence, views=views, **sentences)
 
 
 def papers_measures(results: Results) -> list[str]:

@@ -5,10 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from codevecs.analysis.bootstrap import interval
-from codevecs.analysis.gains import INTERVAL_NOTE, interval_entry
+from codevecs.analysis.gains import interval_entry, interval_note
 from codevecs.analysis.inputs import input_notes
-from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed, with_best_in_bold
 from codevecs.papers.naming import transfer
@@ -118,17 +116,12 @@ def table7(results: Results) -> Table:
 
 def gains(results: Results) -> Table:
     names = _besides_baseline(results)
-    random = transfer.baseline(results)
-    rows: list[list[Entry]] = []
-    for row in results.rows:
-        records = results.records_of(row)
-        intervals = {}
-        if random is not None and random in set(records["embedding"]):
-            scores = resampled_scores(results, row, records)
-            intervals = {name: interval(scores[name] - scores[random]) for name in scores}
-        rows.append([row.title, *(interval_entry(intervals.get(name)) for name in names)])
+    intervals = transfer.f1_gains(results)
+    rows: list[list[Entry]] = [
+        [row.title, *(interval_entry(intervals.get((row.dataset, name))) for name in names)] for row in results.rows
+    ]
     header = ["Project", *results.titles(names)]
-    return Table("Gain in F1 over random vectors", header, rows, [INTERVAL_NOTE])
+    return Table("Gain in F1 over random vectors", header, rows, [interval_note(rows)])
 
 
 def correlations(results: Results) -> Table:

@@ -1,10 +1,13 @@
 """The paper's measures of what a pre-trained embedding brings to method naming."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from codevecs.analysis.bootstrap import Interval, interval
+from codevecs.analysis.intervals import resampled_scores
 from codevecs.analysis.results import Results
 from codevecs.papers.naming import PUBLISHED
 
@@ -84,6 +87,19 @@ def relative_gains(measures: pd.DataFrame, random: str) -> pd.Series:
     # A project on which random vectors score zero has no ratio.
     random_scores = scores[random].where(scores[random] > 0)
     return 100 * (scores.drop(columns=random).div(random_scores, axis=0).mean() - 1)
+
+
+@lru_cache(maxsize=1)
+def f1_gains(results: Results) -> dict[tuple[str, str], Interval]:
+    """Each embedding's gain in F1 over random vectors, by project and embedding."""
+    random = baseline(results)
+    gains = {}
+    for row in results.rows:
+        records = results.records_of(row)
+        if random is not None and random in set(records["embedding"]):
+            scores = resampled_scores(results, row, records)
+            gains |= {(row.dataset, name): interval(scores[name] - scores[random]) for name in scores if name != random}
+    return gains
 
 
 class Correlations(NamedTuple):
