@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from codevecs.analysis.results import read_csv
-from codevecs.analysis.verdict_tables import is_pooled
+from codevecs.analysis.verdict_lines import is_pooled
 from codevecs.planning.loading import load_study
 from codevecs.results.manifest import BASELINE
 

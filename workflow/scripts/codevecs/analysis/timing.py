@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from codevecs.analysis.figures import BLUE, WIDTH
+from codevecs.analysis.figures import BLUE, new_figure
 from codevecs.analysis.results import Results
 from codevecs.results.records import read_if_whole
 
@@ -44,7 +44,7 @@ def time_per_stage(results: Results) -> Figure | None:
     minutes = minutes_per_stage(results)
     if not minutes:
         return None
-    figure = Figure(figsize=(WIDTH, 0.6 + 0.18 * len(minutes)))
+    figure = new_figure(0.6 + 0.18 * len(minutes))
     axes = figure.subplots()
     bars = axes.barh(list(minutes), list(minutes.values()), color=BLUE)
     axes.bar_label(bars, fmt=" %.1f")
