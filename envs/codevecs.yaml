@@ -22,6 +22,7 @@ dependencies:
       - sacrebleu==2.6.0
       - scikit-learn==1.9.1
       - scipy==1.17.1
+      - sentence-transformers==6.3.0
       - smart-open==7.7.1
       - tokenizers==0.23.3
       - torch==2.13.0

@@ -25,13 +25,6 @@ class Interval(NamedTuple):
     low: float
     high: float
 
-    @property
-    def side(self) -> int:
-        """1 if the interval lies above zero, -1 if it lies below, and otherwise 0."""
-        if self.low > 0:
-            return 1
-        return -1 if self.high < 0 else 0
-
 
 def _draw_counts(size: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
     """How often each of `size` things is drawn in each resample: (resamples, size)."""

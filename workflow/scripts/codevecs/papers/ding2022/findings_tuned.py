@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
-from codevecs.analysis.stored import metric_of
 from codevecs.analysis.table import NOT_RUN, signed
 from codevecs.analysis.uncertainty import Gain
-from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, verdict_of
+from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, margin_of, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
 from codevecs.papers.ding2022.support import Support, verdict_of_sides
 from codevecs.results.manifest import BASELINE, TFIDF, TUNED
@@ -27,7 +26,7 @@ _SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
 
 
 def _tuned_rows(results: Results) -> list[ResampledRow]:
-    return [one for one in resampled_rows(results) if one.row.protocol == TUNED]
+    return [one for one in resampled_rows(results, TUNED) if one.row.protocol == TUNED]
 
 
 def _rows_with(results: Results, columns: Sequence[str]) -> list[ResampledRow]:
@@ -46,7 +45,7 @@ def _judged(results: Results, context: str | None = None) -> list[str]:
 
 
 def _word(gain: Gain, rows: Sequence[ResampledRow]) -> str:
-    return verdict_of(*gain.interval(), margin=min(metric_of(one.row).margin for one in rows))
+    return verdict_of(*gain.interval(), margin_of(rows))
 
 
 def _sentence(label: str, gain: Gain) -> str:
@@ -92,7 +91,7 @@ def gains_are_small(results: Results) -> Support:
     small, large = [], []
     for rows in tasks:
         gains = [pooled_gain(rows, [name], [BASELINE]) for name in judged]
-        margin = metric_of(rows[0].row).margin
+        margin = margin_of(rows)
         has_learned = not any(one.has_failed(BASELINE) for one in rows)
         small.append(has_learned and all(-margin < low and high < margin for low, high in map(Gain.interval, gains)))
         large.append(any(low > margin for low, _ in map(Gain.interval, gains)))
