@@ -6,13 +6,13 @@ import pandas as pd
 
 from codevecs.analysis.results import RUN_COLUMNS
 from codevecs.metrics.metric import METRICS
-from codevecs.results.manifest import TUNED
+from codevecs.results.manifest import FROZEN, TUNED
 
 
 def score_table(records: pd.DataFrame, facts: Sequence[str]) -> pd.DataFrame:
     """A row for each run: its names and score, these facts of its record, and its embedding's coverage."""
     parts = [records.reindex(columns=[*RUN_COLUMNS, *facts]), coverage(records)]
-    if (records["protocol"] == TUNED).any():
+    if records["protocol"].isin([TUNED, FROZEN]).any():
         parts.append(records.reindex(columns=["table", "labels", "learning_rate", "validation"]))
     return pd.concat(parts, axis=1)
 

@@ -71,9 +71,9 @@ def _lines_of(of_protocol: list[ResampledRow]) -> list[VerdictLine]:
     for labels, embedding, baseline in sorted(families, key=lambda family: family[0]):
         rows = families[labels, embedding, baseline]
         datasets = sum(one.row.labels == labels for one in of_protocol)
-        lines += _with_q([_line(OVERALL, rows, embedding, baseline, datasets)])
-        lines += _with_q([_line(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
-        lines += _with_q([_line(one.row.dataset, [one], embedding, baseline) for one in rows])
+        lines += _with_q([line_of(OVERALL, rows, embedding, baseline, datasets)])
+        lines += _with_q([line_of(f"({task})", pool, embedding, baseline) for task, pool in by_task(rows).items()])
+        lines += _with_q([line_of(one.row.dataset, [one], embedding, baseline) for one in rows])
     return lines
 
 
@@ -87,7 +87,7 @@ def _weights(rows: Sequence[ResampledRow]) -> list[float]:
     return [1 / datasets_of_task[one.row.task] for one in rows]
 
 
-def _line(name: str, rows: list[ResampledRow], embedding: str, baseline: str, datasets: int = 0) -> VerdictLine:
+def line_of(name: str, rows: list[ResampledRow], embedding: str, baseline: str, datasets: int = 0) -> VerdictLine:
     """One dataset's line, or that of several pooled. `datasets` is how many an overall line should have."""
     sides = (embedding, rows[0].cell_of(baseline, embedding))
     scores = [pooled_score(rows, side) for side in sides]

@@ -1,12 +1,16 @@
-"""Turn vectors that a Python program holds into a column of a study."""
+"""Turn vectors or an encoder that a Python program holds into a column of a study."""
 
+import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from codevecs.embeddings.encoder import TextEncoder
+from codevecs.embeddings.method import Inputs
 from codevecs.embeddings.own import Location, Vectors, column_for
 from codevecs.errors import InputError
 from codevecs.vectors.store import write_vectors
@@ -20,11 +24,45 @@ class KeyedVectors(Protocol):
     vectors: np.ndarray
 
 
-AnyVectors = Location | Vectors | KeyedVectors | Mapping[str, Any]
+@runtime_checkable
+class Encodes(Protocol):
+    """Any encoder, such as a `SentenceTransformer`."""
+
+    def encode(self, texts: list[str], /) -> Any: ...
 
 
-def column_of(vectors: AnyVectors, gensim: bool, folder: Path) -> dict[str, Any]:
+AnyVectors = Location | Vectors | KeyedVectors | Mapping[str, Any] | Encodes
+
+# The callers' encoders that are in use. A config can hold only their numbers.
+_encoders: dict[int, Encodes] = {}
+_numbers = itertools.count()
+
+
+class InMemoryEncoder(TextEncoder):
+    """An encoder that the calling program holds."""
+
+    number: int
+
+    def encode(self, texts: list[str], are_queries: bool, inputs: Inputs) -> np.ndarray:
+        return _encoders[self.number].encode(texts)
+
+
+@contextmanager
+def column_of(vectors: AnyVectors, gensim: bool, folder: Path) -> Iterator[dict[str, Any]]:
     """The entry that the config would have under `embeddings`. Vectors in memory are written to a file in `folder`."""
+    # A string has a method `encode` too.
+    if isinstance(vectors, str | os.PathLike) or not isinstance(vectors, Encodes):
+        yield _column_of_table(vectors, gensim, folder)
+        return
+    number = next(_numbers)
+    _encoders[number] = vectors
+    try:
+        yield {"method": f"{__name__}:{InMemoryEncoder.__name__}", "number": number}
+    finally:
+        del _encoders[number]
+
+
+def _column_of_table(vectors: object, gensim: bool, folder: Path) -> dict[str, Any]:
     if isinstance(vectors, str | os.PathLike):
         return column_for(vectors, gensim)
     if isinstance(vectors, Vectors) and vectors.subword_column is not None:
@@ -50,6 +88,6 @@ def _keys_and_rows(vectors: object) -> tuple[list[str], Any]:
     if isinstance(vectors, Mapping):
         return list(map(str, vectors)), list(vectors.values())
     raise InputError(
-        f"vectors: a {type(vectors).__name__} is no table of token vectors. "
-        "Give a file, a model, gensim's KeyedVectors or a mapping from token to vector."
+        f"vectors: a {type(vectors).__name__} is no embedding. Give a file, a model, gensim's KeyedVectors, "
+        "a mapping from token to vector, or an object with `encode(list[str])`."
     )

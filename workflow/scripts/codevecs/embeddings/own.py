@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from codevecs.config.settings import Mark
+from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.method import METHODS, Inputs, Method, save_embedding
 from codevecs.errors import InputError
 from codevecs.results.hashes import content_hash, digest
@@ -24,6 +25,8 @@ Location = str | os.PathLike[str]
 
 # The name of a column that `codevecs compare` adds to a study starts with this.
 GUEST_PREFIX = "own-"
+# Before a model's id or folder, this names the model in context, and not its table.
+ENCODER_PREFIX = "encoder:"
 
 _MODEL_ID = re.compile(r"\w[\w.-]*/[\w.-]+")
 _VECTOR_FILE_ENDING = re.compile(r"\.(txt|vec|bin|kv|model|emb|w2v|gz|bz2|xz|zip)$", re.IGNORECASE)
@@ -32,7 +35,12 @@ _KEYS_TO_SUGGEST_FROM = 50_000
 
 
 def column_for(location: Location, gensim: bool = False) -> dict[str, Any]:
-    """The entry that the config would have under `embeddings` for these vectors."""
+    """The entry that the config would have under `embeddings` for these vectors. A model stands for its table."""
+    if isinstance(location, str) and location.startswith(ENCODER_PREFIX) and not Path(location).exists():
+        model = column_for(location.removeprefix(ENCODER_PREFIX))
+        if model["method"] != "transformer":
+            raise InputError(f"{location}: an encoder is a model's folder or id. Give a vector file by its name alone.")
+        return model | {"method": "encoder"}
     path = Path(location).expanduser()
     if path.is_dir():
         return {"method": "transformer", "folder": str(path.resolve())}
@@ -68,11 +76,21 @@ def column_name(location: Location) -> str:
         contents += [content_hash(part) for part in (path, *method.files_beside(path))]
     identity = digest(contents or os.fspath(location))
 
-    given = Path(location).expanduser()
-    # A folder may be given as `.`, which has a name only once it is resolved.
-    name = given.resolve().name if given.is_dir() else given.name
-    safe_name = re.sub(r"[^A-Za-z0-9_.-]+", "-", name)
-    return f"{GUEST_PREFIX}{safe_name}-{identity[:6]}"
+    kind = "encoder-" if isinstance(method, TextEncoder) else ""
+    safe_name = re.sub(r"[^A-Za-z0-9_.-]+", "-", _short_name(location))
+    return f"{GUEST_PREFIX}{kind}{safe_name}-{identity[:6]}"
+
+
+def column_title(location: Location) -> str:
+    """A model's table and the model as an encoder are two columns, and their titles say which."""
+    kinds = {"file": "", "transformer": " (table)", "encoder": " (encoder)"}
+    return _short_name(location) + kinds[column_for(location)["method"]]
+
+
+def _short_name(location: Location) -> str:
+    column = column_for(location)
+    # A folder may be given as `.`, which has a name only once it is resolved. A link to a file keeps its own name.
+    return Path(column.get("folder") or column.get("model") or location).name
 
 
 def import_vectors(location: Location, gensim: bool, folder: Path) -> dict[str, Path]:
