@@ -19,7 +19,7 @@ def digest(value: object, length: int = 12) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
-def content_hash(path: Path, cache: Path | None = None) -> str:
+def content_hash(path: Path, cache: Path | None = None, read_only: bool = False) -> str:
     """The SHA-256 of a file's bytes, or of the names and hashes of all files below a folder.
 
     With a `cache` folder, large content is read again only if the file system has noted a change. That includes the
@@ -31,7 +31,7 @@ def content_hash(path: Path, cache: Path | None = None) -> str:
         return known
     hashes = {name: _file_hash(file) for name, file in files.items()}
     found = digest(hashes, 64) if path.is_dir() else hashes[""]
-    if note:
+    if note and not read_only:
         note.parent.mkdir(parents=True, exist_ok=True)
         note.write_text(found)
     return found

@@ -18,6 +18,7 @@ from codevecs.results.recipe import Input, Recipe
 from codevecs.results.records import read_if_whole, read_record, write_record
 from codevecs.results.workspace import Workspace
 from codevecs.runtime.machine import Machine
+from codevecs.runtime.usage import cpu_seconds
 from codevecs.runtime.versions import versions
 
 _RECORD = "record.json"
@@ -102,7 +103,7 @@ class Result:
             checkpoint.discard()
 
     def _compute(self, out: Path, machine: Machine) -> Record:
-        began = time.perf_counter()
+        began, cpu_before = time.perf_counter(), cpu_seconds()
         if not self.recipe.code.is_unchanged():
             raise InputError(f"The code of {self.name} has changed since this run was planned. Run the command again.")
         self._require_unchanged_inputs(machine)
@@ -116,6 +117,7 @@ class Result:
             "inputs": {name: one.sha256() for name, one in self.recipe.inputs.items()},
             "files": {name: content_hash(out / name) for name in self.files},
             "seconds": time.perf_counter() - began,
+            "cpu_seconds": cpu_seconds() - cpu_before,
             "versions": versions(),
         }
 

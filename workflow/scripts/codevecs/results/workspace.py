@@ -14,6 +14,8 @@ class Workspace:
     """No study's name starts with an underscore, so the shared folders cannot collide with a study's."""
 
     root: Path = Path()
+    # For a command that only looks: the hashes that it computes are not kept.
+    read_only: bool = False
 
     @property
     def downloads(self) -> Path:
@@ -32,7 +34,7 @@ class Workspace:
         return self.root / "results" / "_earlier" / name
 
     def content_hash(self, path: Path) -> str:
-        return content_hash(path, cache=self.store / "hashes")
+        return content_hash(path, self.store / "hashes", self.read_only)
 
     def agree_on_precision(self, offered: str) -> str:
         """The number format that `precision: auto` means for all results here. The first job to ask decides it."""

@@ -13,18 +13,26 @@ from pathlib import Path
 _MEMORY_UNIT = 2**-20 if sys.platform == "darwin" else 2**-10
 
 
+def _usages() -> list[resource.struct_rusage]:
+    return [resource.getrusage(whose) for whose in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+
+
+def cpu_seconds() -> float:
+    """Of all of this process's threads, and of its children that have ended."""
+    return sum(usage.ru_utime + usage.ru_stime for usage in _usages())
+
+
 @contextmanager
 def measured(log: str) -> Iterator[None]:
     """Write the job's seconds, peak megabytes and CPU seconds to `benchmarks/`, under the name that its log has."""
     began = time.perf_counter()
     yield
     seconds = time.perf_counter() - began
-    usages = [resource.getrusage(whose) for whose in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     figures = {
         "s": f"{seconds:.2f}",
         "h:m:s": str(timedelta(seconds=int(seconds))),
-        "max_rss": f"{max(usage.ru_maxrss for usage in usages) * _MEMORY_UNIT:.2f}",
-        "cpu_time": f"{sum(usage.ru_utime + usage.ru_stime for usage in usages):.2f}",
+        "max_rss": f"{max(usage.ru_maxrss for usage in _usages()) * _MEMORY_UNIT:.2f}",
+        "cpu_time": f"{cpu_seconds():.2f}",
     }
     # A study, a dataset or a column may itself be called `logs`. The study's name is the second part of the path.
     folder, name = re.split(r"(?<!^results)/logs/", log, maxsplit=1)
