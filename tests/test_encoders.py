@@ -83,12 +83,13 @@ def planned_download(workspace, **settings):
 
 
 def test_a_revision_is_downloaded_to_a_folder_of_its_own(tmp_path, monkeypatch):
-    def snapshot_download(model_id, revision, allow_patterns):
+    def snapshot_download(model_id, revision, allow_patterns, local_files_only):
         snapshot = tmp_path / "hub" / f"commit-of-{revision}"
         save_model(snapshot)
         save_tokenizer(snapshot)
         return str(snapshot)
 
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *arguments, **options: None)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
     newest, first, second = (planned_download(tmp_path, model="lab/m", revision=one) for one in (None, "v1", "v2"))
     assert newest.name.endswith(digest({"model": "lab/m"}))

@@ -129,7 +129,7 @@ def test_a_model_comes_with_its_commit_and_one_form_of_its_weights(tmp_path, mon
     for name in ("config.json", "pytorch_model.bin", "tf_model.h5", "modeling.py"):
         (hub / name).touch()
 
-    def snapshot_download(model_id, revision, allow_patterns):
+    def snapshot_download(model_id, revision, allow_patterns, local_files_only):
         if model_id != "lab/model":
             raise LookupError("no such model")
         for pattern in allow_patterns:
@@ -137,6 +137,7 @@ def test_a_model_comes_with_its_commit_and_one_form_of_its_weights(tmp_path, mon
                 (snapshot / path.name).touch()
         return str(snapshot)
 
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *arguments, **options: None)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
     out = tmp_path / "out"
     assert download_model("lab/model", out) == {"commit": "abc123"}
@@ -144,6 +145,25 @@ def test_a_model_comes_with_its_commit_and_one_form_of_its_weights(tmp_path, mon
     assert (out / REVISION).read_text() == "abc123"
     with pytest.raises(InputError, match=r"(?s)lab/other .* no such model.*set `model` to its folder"):
         download_model("lab/other", out)
+
+
+def test_without_the_hub_a_cached_model_will_do_if_it_has_its_weights(tmp_path, monkeypatch):
+    def model_info(model_id, revision, timeout):
+        raise TimeoutError(f"no answer in {timeout} s")
+
+    def snapshot_download(model_id, revision, allow_patterns, local_files_only):
+        assert local_files_only
+        return str(cached)
+
+    cached = tmp_path / "abc123"
+    cached.mkdir()
+    monkeypatch.setattr(downloads, "PAUSES", ())
+    monkeypatch.setattr(huggingface_hub, "model_info", model_info)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    with pytest.raises(InputError, match="no answer in 10 s"):
+        download_model("lab/model", tmp_path / "out")
+    (cached / "model.safetensors").touch()
+    assert download_model("lab/model", tmp_path / "out") == {"commit": "abc123"}
 
 
 @pytest.mark.parametrize(

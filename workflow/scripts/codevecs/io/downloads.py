@@ -20,6 +20,7 @@ from codevecs.runtime.progress import progress, set_total
 
 PAUSES = (2.0, 10.0)  # The seconds to wait before each further attempt.
 _TIMEOUT = 120  # An attempt fails after this many seconds of silence.
+_FIRST_TIMEOUT = 10  # Or after this many, if the server has not answered at all.
 _MEBIBYTE = 2**20
 _MODEL_FILES = ("*.json", "*.txt", "*.model")  # A model's configuration and its tokeniser.
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")  # In order of preference.
@@ -123,7 +124,7 @@ def _save_url(url: str, path: Path) -> None:
 
         downloader = pooch.HTTPDownloader(
             chunk_size=_MEBIBYTE,
-            timeout=_TIMEOUT,
+            timeout=(_FIRST_TIMEOUT, _TIMEOUT),
             headers={"Accept-Encoding": "identity"},
             hooks={"response": on_response},
         )
@@ -132,17 +133,28 @@ def _save_url(url: str, path: Path) -> None:
 
 def _fetch_model(model_id: str, revision: str | None, out: Path) -> Facts:
     """Fetch a model's configuration, its tokeniser and one form of its weights, but none of its code."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import model_info, snapshot_download
 
+    # `snapshot_download` would wait for a silent hub without end. Without the hub, a copy in its local cache will do.
+    hub_error = None
+    try:
+        model_info(model_id, revision=revision, timeout=_FIRST_TIMEOUT)
+    except Exception as error:  # The hub's client raises errors of several unrelated kinds.
+        hub_error = error
     for weights in _WEIGHT_FILES:
         # A sentence-transformers model keeps its further layers in folders such as `2_Dense`.
         patterns = [*_MODEL_FILES, weights, *(f"[0-9]_*/{layer}" for layer in _WEIGHT_FILES)]
         try:
-            snapshot = Path(snapshot_download(model_id, revision=revision, allow_patterns=patterns))
-        except Exception as error:  # The hub's client raises errors of several unrelated kinds.
-            raise OSError(error) from error
+            found = snapshot_download(
+                model_id, revision=revision, allow_patterns=patterns, local_files_only=bool(hub_error)
+            )
+        except Exception as error:
+            raise OSError(hub_error or error) from error
+        snapshot = Path(found)
         if any(snapshot.glob(weights)):
             break
+    else:
+        raise OSError(hub_error or "it has no weights for PyTorch.")
     shutil.copytree(snapshot, out, dirs_exist_ok=True)
     # The hub's cache names each snapshot's folder after its commit.
     (out / REVISION).write_text(snapshot.name)
