@@ -9,10 +9,8 @@ notes:
   ojclone: OJClone lays the published pairs over other programs of the same classes.
   logging: Logging examples are derived from source, since the paper's own are not public.
   defects: The paper does not state its class weights for defects; ours are balanced.
+  cubert: CuBERT is a third party's conversion of a later release than the paper's.
   roberta: RoBERTa is not a code model. It has CodeBERT's vocabulary and shape, and is a control for it.
-
-# Neither has been run on its real weights. To add them: --config 'skip=[]'
-skip: [codebert, cubert]
 
 corpus:
   projects: [cassandra, gradle, presto, spring-framework]

@@ -20,9 +20,38 @@ def inputs_of(step):
     return inputs
 
 
+@cache
+def schedule():
+    """The schedule, less the columns whose models cannot be had.
+
+    The targets, and whether this is a real run, are not known while this file is read. They are when Snakemake first
+    asks for a job's inputs, so every input function starts here.
+    """
+    if not workflow.is_main_process:
+        missing = noted_missing(SCHEDULE.first.folder)
+    elif workflow.executor_plugin is None or workflow.dryrun or workflow.touch:
+        missing = still_missing(SCHEDULE)
+    else:
+        missing = fetch_models(SCHEDULE)
+    SCHEDULE.go_without(missing)
+    return SCHEDULE
+
+
+def files_for(target):
+    """The input function of a rule that only names files."""
+
+    def files(wildcards):
+        try:
+            return list(map(str, files_of_target(schedule(), target)))
+        except InputError as error:
+            sys.exit(f"error: {error}")
+
+    return files
+
+
 def step_of(name, wildcards):
     try:
-        return SCHEDULE.step(wildcards.study, name.format(**wildcards))
+        return schedule().step(wildcards.study, name.format(**wildcards))
     except InputError as error:
         sys.exit(f"error: {error}")
 
@@ -38,7 +67,7 @@ def job_of(name):
 
 
 def download_step(wildcards):
-    return SCHEDULE.download_step(wildcards.download)
+    return schedule().download_step(wildcards.download)
 
 
 def resources(kind):
@@ -74,25 +103,10 @@ def cell_group(wildcards):
     return SHORT if cell_of(wildcards).is_short else None
 
 
-def naming_files(wildcards):
-    studies = [study for study in SCHEDULE.studies.values() if study.manifest.paper == "naming"]
-    if not studies:
-        sys.exit(f"error: the study {CONFIG.study} has no `naming` in its config.")
-    return [str(path) for study in studies for path in SCHEDULE.files_of(study)]
-
-
 def start_run():
     try:
         if earlier := SCHEDULE.start():
-            MOVED_TO.append(earlier)
+            folder = SCHEDULE.first.folder
+            DISPLAY.say_twice(f"{folder} held results of other settings, data or code. They are kept in {earlier}.")
     except InputError as error:
         sys.exit(f"error: {error}")
-    say_where_earlier_results_are()
-
-
-def say_where_earlier_results_are():
-    for folder in MOVED_TO:
-        print(
-            f"{SCHEDULE.first.folder} held results of other settings, data or code. They are kept in {folder}.",
-            file=sys.stderr,
-        )

@@ -70,15 +70,3 @@ rule write_report:
         job=job_of("report"),
     script:
         "../scripts/run_job.py"
-
-
-rule naming:
-    input:
-        naming_files,
-    localrule: True
-
-
-rule verdicts:
-    input:
-        lambda wildcards: list(map(str, SCHEDULE.verdict_files())),
-    localrule: True

@@ -15,9 +15,3 @@ rule get_source:
         job=lambda wildcards: Parcel(download_step(wildcards).job),
     script:
         "../scripts/run_job.py"
-
-
-rule fetch:
-    input:
-        [str(SCHEDULE.download_marker(download)) for download in SCHEDULE.downloads.values()],
-    localrule: True

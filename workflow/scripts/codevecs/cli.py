@@ -26,6 +26,14 @@ app = typer.Typer(
 )
 VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Hugging Face encoder's folder or id.")]
 GensimOption = Annotated[bool, typer.Option("--gensim", help="The file is gensim's own, a pickle, and you trust it.")]
+StudyOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A bundled study, such as quick, or a config file. Default: sample.")
+]
+DatasetsOption = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Only these datasets, in a folder of their own.")
+]
+EmbeddingsOption = Annotated[str | None, typer.Option(metavar="X,Y", help="Only these embeddings, and the baselines.")]
+PASS_ON_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
 def _with_profile(arguments: list[str]) -> list[str]:
@@ -48,12 +56,17 @@ def _snakemake_command(arguments: list[str]) -> list[str]:
     return [sys.executable, "-m", "snakemake", *snakefile, *defaults, *_with_profile(arguments)]
 
 
-def _check_config_files(arguments: list[str]) -> None:
-    """Snakemake reads `--configfile` before the workflow can, and names neither the file nor the line of a mistake."""
+def _config_arguments(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Snakemake's `--configfile` and `--config`, and the other arguments."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", nargs="*", type=Path, default=[])
-    options, _ = parser.parse_known_args(arguments)
-    for path in options.configfile:
+    parser.add_argument("--config", "-C", nargs="*", default=[])
+    return parser.parse_known_args(arguments)
+
+
+def _check_config_files(paths: list[Path]) -> None:
+    """Snakemake reads `--configfile` before the workflow can, and names neither the file nor the line of a mistake."""
+    for path in paths:
         from codevecs.planning.config import read_config
 
         # A pipe can be read only once.
@@ -61,17 +74,83 @@ def _check_config_files(arguments: list[str]) -> None:
             read_config(path)
 
 
+def _names(text: str | None, flag: str) -> list[str]:
+    """The names in `A,B`."""
+    names = (text or "").replace(",", " ").split()
+    if text is not None and not names:
+        raise InputError(f"{flag} needs at least one name.")
+    return names
+
+
+def _config_entries(
+    given: argparse.Namespace, study: str | None, datasets: str | None, embeddings: str | None
+) -> list[str]:
+    """The user's entries of `--config`, and one for the flags that choose a study and a part of it."""
+    if study is not None and given.configfile:
+        raise InputError("--study and --configfile both name a study. Give one of them.")
+    _check_config_files(given.configfile)
+    flags = {
+        "study": study,
+        "datasets": _names(datasets, "--datasets"),
+        "embeddings": _names(embeddings, "--embeddings"),
+    }
+    chosen = {name: value for name, value in flags.items() if value not in (None, [])}
+    return [*given.config, f"select={json.dumps(chosen, ensure_ascii=False)}"] if chosen else given.config
+
+
 def _environment() -> dict[str, str]:
     """Show long jobs' progress every 30 seconds, unless the user has set another interval."""
     return {ECHO: "30"} | dict(os.environ)
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def run(context: typer.Context) -> None:
-    """Run the workflow in the current folder. Arguments go to Snakemake; `--profile slurm` is the bundled one."""
-    _check_config_files(context.args)
+@app.command(context_settings=PASS_ON_ARGUMENTS, options_metavar="[TARGET]... [OPTIONS]")
+def run(
+    context: typer.Context,
+    study: StudyOption = None,
+    datasets: DatasetsOption = None,
+    embeddings: EmbeddingsOption = None,
+) -> None:
+    """Run a study in the current folder.
+
+    A TARGET is all (the default), table2 to table5, report, verdicts, naming, fetch, or a file.
+
+    Other arguments go to Snakemake. With -n, this only says what would run and what that costs. -p lists each job.
+    """
+    given, others = _config_arguments(context.args)
+    arguments = list(context.args)
+    # Snakemake takes the last of an option that is given twice.
+    if (entries := _config_entries(given, study, datasets, embeddings)) != given.config:
+        arguments += ["--config", *entries]
+    if {"-n", "--dry-run", "--dryrun"} & set(others) and not {"-p", "--printshellcmds", "--verbose"} & set(others):
+        arguments += ["--quiet", "rules", "progress"]
     # Snakemake takes this process's place, so that a signal reaches it and it can stop its jobs.
-    os.execve(sys.executable, _snakemake_command(context.args), _environment())
+    os.execve(sys.executable, _snakemake_command(arguments), os.environ)
+
+
+@app.command(context_settings=PASS_ON_ARGUMENTS, options_metavar="[TARGET]... [OPTIONS]")
+def status(
+    context: typer.Context,
+    study: StudyOption = None,
+    datasets: DatasetsOption = None,
+    embeddings: EmbeddingsOption = None,
+) -> None:
+    """Say what is done, out of date, failed and to do, and the CPU time left. It runs and writes nothing.
+
+    It takes the targets of `run`, and Snakemake's --configfile and --config.
+    """
+    from snakemake.cli import parse_config
+    from snakemake.settings.types import ConfigSettings
+
+    from codevecs.schedule.status import status_of
+
+    given, targets = _config_arguments(context.args)
+    entries = _config_entries(given, study, datasets, embeddings)
+    try:
+        changes = parse_config(entries)
+    except ValueError as error:
+        raise InputError(f"--config: {error}") from error
+    config = ConfigSettings(config=changes, configfiles=given.configfile).overwrite_config
+    typer.echo(status_of(config, targets))
 
 
 @app.command()

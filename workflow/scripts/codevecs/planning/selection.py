@@ -65,6 +65,12 @@ def study_config(
     }
 
 
+def selected(config: Mapping[str, Any]) -> dict[str, Any]:
+    """Resolve the key `select`, in which `codevecs run` passes its flags to Snakemake and to a cluster's jobs."""
+    changes = dict(config)
+    return study_config(**changes.pop("select", {}), changes=changes)
+
+
 def _chosen(study: Study, names: Collection[str], known: Collection[str], flag: str) -> list[str]:
     """The names in the study's own order, so that the order in which they were typed does not matter."""
     known = dict.fromkeys(known)

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import IO
 
 from codevecs.errors import InputError
-from codevecs.runtime.progress import ECHO, LOGGER
+from codevecs.runtime.logs import ERROR, job_name
+from codevecs.runtime.progress import ECHO, LOGGER, line_start
 
 _TRIM_SECONDS = 15
 # Two options of glibc's `mallopt`, as malloc.h numbers them.
@@ -53,9 +54,9 @@ def _show_progress(log: str, terminal: IO[str]) -> None:
     LOGGER.propagate = False
     LOGGER.addHandler(logging.StreamHandler())
     if os.environ.get(ECHO):
-        name = log.partition("logs/")[2].removesuffix(".log")
         echo = logging.StreamHandler(terminal)
-        echo.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": name}))
+        start = line_start(terminal) + job_name(log)
+        echo.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": start}))
         LOGGER.addHandler(echo)
 
 
@@ -73,7 +74,7 @@ def job(log: str) -> Iterator[None]:
         except (InputError, OSError) as error:
             for stream in (terminal, sys.stderr):
                 with suppress(OSError):  # The log may be on the disk that is full.
-                    print(f"error: {error}", file=stream, flush=True)
+                    print(f"{line_start(stream)}{ERROR}{error}", file=stream, flush=True)
             if isinstance(error, OSError):
                 raise
             sys.exit(1)

@@ -50,6 +50,7 @@ _SLOW_IMPORTS = (
 )
 # Libraries read these as they are imported, so the server can serve only the jobs that have one thread.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"), "1")
+_RUN_FROM_INPUT = f"import sys; from {__name__} import launch; launch(sys.stdin.buffer.read(), sys.argv[1], 1, False)"
 
 
 class Parcel:
@@ -127,6 +128,18 @@ def launch(job: bytes, log: str, threads: int, may_use_gpu: bool) -> None:
         sys.exit(message)
     if status != b"0":
         sys.exit(1)
+
+
+def start_job(job: object, log: Path) -> subprocess.Popen[bytes]:
+    """Start a job that cannot wait for Snakemake's graph, in a process of its own. It writes only to `log`."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    command = [sys.executable, "-P", "-c", _RUN_FROM_INPUT, str(log)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment)
+    assert process.stdin
+    with process.stdin:
+        pickle.dump(job, process.stdin)
+    return process
 
 
 def _connect(may_use_gpu: bool) -> socket.socket | None:

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from typing import IO
 
 from tqdm import tqdm
 
@@ -46,6 +47,11 @@ def set_total(bar: tqdm, total: int | None) -> None:
     bar.total = total
     if not sys.stderr.isatty():
         bar.bar_format = _line_format(total)
+
+
+def line_start(stream: IO[str]) -> str:
+    """What to write before a line, so that at a terminal it takes the place of the run's progress bar."""
+    return "\r\033[K" if stream.isatty() else ""
 
 
 def _line_format(total: int | None) -> str:

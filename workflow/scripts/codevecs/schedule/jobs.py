@@ -106,3 +106,6 @@ class SummaryJob:
             paths = {name: staging.enter_context(staged(self.folder / name)) for name in self.output.files}
             write_output(self.output, results, paths)
         write_record(self.receipt_path, self._receipt(content_hash))
+
+
+Job = DownloadJob | ResultJob | SummaryJob

@@ -16,21 +16,27 @@ from codevecs.errors import InputError
 from codevecs.papers.outputs import SECTION, Kind, Output
 from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
+from codevecs.planning.selection import selected
+from codevecs.planning.study import Study
 from codevecs.recipes.sources import Download, downloads_of
 from codevecs.results.store import Result
 from codevecs.results.workspace import Workspace
 from codevecs.runtime.checkpoint import Checkpoint
 from codevecs.runtime.machine import Machine
 from codevecs.schedule.folders import prepare_folders
-from codevecs.schedule.jobs import DownloadJob, ResultJob, SummaryJob
+from codevecs.schedule.gaps import note_missing, without_downloads
+from codevecs.schedule.jobs import DownloadJob, Job, ResultJob, SummaryJob
 from codevecs.schedule.study import StudySchedule
+
+# The rules that build a whole study. The second is in the Snakefile at the top of a clone.
+DEFAULT_TARGETS = ("all", "study")
 
 
 @dataclass(frozen=True)
 class Step:
     """A job and its place in the graph."""
 
-    job: DownloadJob | ResultJob | SummaryJob
+    job: Job
     files: list[Path]
     # Whether its files are missing or are not those of the plan.
     is_due: bool
@@ -39,26 +45,40 @@ class Step:
 
 
 class Schedule:
-    def __init__(self, config: Mapping[str, Any], targets: Callable[[], Collection[str]]) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], targets: Callable[[], Collection[str]], workspace: Workspace | None = None
+    ) -> None:
         """`targets` gives the names that the run was asked for, which are known only once jobs are being planned."""
-        self._targets = targets
-        self._workspace = Workspace()
-        self.studies = {study.name: StudySchedule(Plan(study, self._workspace)) for study in load_studies(config)}
-        self.first, *self._nested = self.studies.values()
+        self.targets = targets
+        self.workspace = workspace or Workspace()
+        # The models, and their vocabularies, that the run goes without.
+        self.missing: list[Download] = []
+        self._plan(load_studies(selected(config)))
         self.config = self.first.plan.study.config
+
+    def _plan(self, studies: list[Study]) -> None:
+        self.studies = {study.name: StudySchedule(Plan(study, self.workspace)) for study in studies}
+        self.first, *self._nested = self.studies.values()
         self.downloads = {
             download.name: download
             for study in self.studies.values()
             for result in study.plan.results.values()
             for download in downloads_of(result)
         }
-        self._summary_of_file = {
+        # The study and the name of the summary that writes each file.
+        self.summary_of_file = {
             study.folder / file: (name, output.name)
             for name, study in self.studies.items()
             for output in study.outputs.values()
             for file in output.files
         }
         self.step = cache(self._step)
+
+    def go_without(self, missing: Collection[str]) -> None:
+        """Plan again, without the columns that need the downloads of these names."""
+        self.missing = [download for name, download in self.downloads.items() if name in missing]
+        if missing:
+            self._plan([without_downloads(study, missing) for study in self.studies.values()])
 
     def _step(self, study_name: str, name: str) -> Step:
         """The step that makes a result, such as `embeddings/glove`, or a summary, such as `tables/table3`."""
@@ -75,7 +95,7 @@ class Schedule:
 
     def download_marker(self, download: Download) -> Path:
         """The output of a download's job. Snakemake deletes an output first, and another study may need the folder."""
-        return self._workspace.downloads / "records" / f"{download.name}.done"
+        return self.workspace.downloads / "records" / f"{download.name}.done"
 
     def _result_step(self, study: StudySchedule, result: Result) -> Step:
         config = self.config
@@ -104,14 +124,14 @@ class Schedule:
             output = replace(output, sections=self._sections())
         results = study.results_read_by(output)
         job = study.summary_job(output, results)
-        earlier = [self.step(*self._summary_of_file[path]) for path in study.summaries_read_by(output)]
+        earlier = [self.step(*self.summary_of_file[path]) for path in study.summaries_read_by(output)]
         is_current = (
             all(map(study.is_shown, results))
             and not any(step.is_due for step in earlier)
             and job.is_made(study.hash_of)
         )
         # Snakemake removes a job's files while it runs, and a result that is itself a target may have a job.
-        targets = set(map(Path, self._targets()))
+        targets = set(map(Path, self.targets()))
         asked_for = [one for one in results if not targets.isdisjoint([one.shown_record, *one.shown_files.values()])]
         follows = [*(step.files[0] for step in earlier), *(one.shown_record for one in asked_for)]
         # Snakemake pays for each edge of the graph, so those that an earlier summary implies are left out.
@@ -124,13 +144,13 @@ class Schedule:
         return tuple(
             (study.folder / SECTION).relative_to(self.first.folder).as_posix()
             for study in self._nested
-            if study.manifest.paper in self._targets() or (study.folder / SECTION).exists()
+            if study.manifest.paper in self.targets() or (study.folder / SECTION).exists()
         )
 
     def _outputs_of(self, study: StudySchedule) -> dict[str, Output]:
         """The tables and the report take in the verdicts if those are asked for or have run, and never start them."""
-        targets = set(self._targets())
-        is_default = not targets or not targets.isdisjoint(["all", study.manifest.paper])
+        targets = set(self.targets())
+        is_default = not targets or not targets.isdisjoint([*DEFAULT_TARGETS, "report", study.manifest.paper])
         if "verdicts" in targets or (self.config.verdicts and is_default) or study.verdicts_have_run:
             return study.outputs
         return study.outputs_without_verdicts
@@ -157,7 +177,7 @@ class Schedule:
 
     def start(self) -> Path | None:
         """Take the study's folder for this process, and prepare it. Returns where any earlier results were moved."""
-        self._lock = self._workspace.lock(f"study-{self.config.study}")
+        self._lock = self.workspace.lock(f"study-{self.config.study}")
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -168,7 +188,9 @@ class Schedule:
                 step = self.step(study_name, name)
                 if isinstance(step.job, SummaryJob) and not step.is_due:
                     current += [*step.files, step.job.receipt_path]
-        return prepare_folders(list(self.studies.values()), current)
+        earlier = prepare_folders(list(self.studies.values()), current)
+        note_missing(self.first.folder, self.missing)
+        return earlier
 
 
 def _files_of(study: StudySchedule, outputs: Iterable[Output]) -> list[Path]:

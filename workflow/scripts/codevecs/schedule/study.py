@@ -9,7 +9,8 @@ from codevecs.planning.describe import describe
 from codevecs.planning.plan import Plan
 from codevecs.results.code import code_of
 from codevecs.results.hashes import content_hash, digest
-from codevecs.results.store import Result
+from codevecs.results.records import read_if_whole
+from codevecs.results.store import Record, Result
 from codevecs.schedule.jobs import SummaryJob, manifest_hash, runs_read_by
 
 
@@ -37,6 +38,12 @@ class StudySchedule:
 
     def _is_finished(self, result: Result) -> bool:
         return self.is_shown(result) or result.stored() is not None
+
+    def last_record(self, result: Result) -> Record | None:
+        """The record of a finished result or else of the one, of another key, that the folder has in its place."""
+        if self.is_finished(result) and not self.is_shown(result):
+            return result.record()
+        return read_if_whole(result.shown_record)
 
     @cached_property
     def verdicts_have_run(self) -> bool:
