@@ -35,6 +35,8 @@ OPTIONS = [
     *("--slurm-no-account", "--slurm-status-command", "squeue", "--jobs", "5000", "--max-jobs-per-timespan", "5000/1s"),
     # The jobs leave empty files, which the workflow's last lines could not read.
     *("--no-hooks", "--drop-metadata"),
+    # The stand-in reads each job's outputs from Snakemake's own lines.
+    "--printshellcmds",
 ]
 
 

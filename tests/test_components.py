@@ -20,7 +20,7 @@ def test_the_how_to_adds_a_method_from_one_short_file_and_trains_only_its_column
     (folder / "lsa.py").write_text(method)
     (folder / "lsa.yaml").write_text(config)
     program, *arguments = shlex.split(command)
-    done = codevecs(folder, *arguments)
+    done = codevecs(folder, *arguments, "-p")
     assert (program, done.returncode) == ("codevecs", 0), done.stderr[-3000:]
 
     column = {"oj/lsa", "ant-1.5-1.6/lsa"}

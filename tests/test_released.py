@@ -159,7 +159,7 @@ def test_the_codevecs_commands(folder):
     assert codevecs(folder, "extract", "../legacy.tar.gz", "--out", "context", *options).returncode == 0
     assert {"tokens.txt", "triples", "methods", "problems.csv"} <= {path.name for path in folder.glob("context/*")}
     assert codevecs(folder, "run", "--unlock").returncode == 0
-    done = codevecs(folder, "run", "--dry-run", "--profile", "slurm", "--config", "extends=quick")
+    done = codevecs(folder, "run", "--dry-run", "-p", "--profile", "slurm", "--config", "extends=quick")
     assert "oj/word2vec" in jobs_in(done.stdout + done.stderr)[1]
 
 

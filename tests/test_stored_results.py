@@ -159,7 +159,7 @@ def test_progress_and_a_new_metric_retrain_nothing_and_a_change_to_the_model_doe
 
 def test_a_study_under_a_new_name_trains_nothing(folder):
     renamed = {**STUDY, "study": "again", "datasets": {"Ant": ANT}}
-    done = codevecs(folder, "run", "results/again/scores.csv", *write_config(folder, renamed))
+    done = codevecs(folder, "run", "results/again/scores.csv", "-p", *write_config(folder, renamed))
     assert jobs_in(done.stderr)[0] == {"write_data": 1}, done.stderr
     assert (folder / "results/again/scores.csv").read_text() == (folder / SCORES).read_text().replace(",ant,", ",Ant,")
     assert json.loads((folder / "results/again/cells/Ant/mine/seed1.json").read_text())["dataset"] == "Ant"

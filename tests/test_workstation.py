@@ -82,7 +82,7 @@ def test_four_neural_jobs_share_a_card(machine, tmp_path, sources, visible, opti
     }
     targets = [f"results/cards/embeddings/{name}.bin" for name in config["embeddings"]]
     env = environment(f"{machine}{os.pathsep}{HOME / 'workflow/scripts'}") | {"CUDA_VISIBLE_DEVICES": visible}
-    command = [*COMMAND, "run", *targets, *write_config(folder, config), "--cores", "16", *options]
+    command = [*COMMAND, "run", *targets, *write_config(folder, config), "--cores", "16", "-p", *options]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
 

@@ -153,8 +153,8 @@ def _fetch_model(model_id: str, revision: str | None, out: Path) -> Facts:
         snapshot = Path(found)
         if any(snapshot.glob(weights)):
             break
-    else:
-        raise OSError(hub_error or "it has no weights for PyTorch.")
+    if hub_error and not any(snapshot.glob(weights)):
+        raise OSError(hub_error)
     shutil.copytree(snapshot, out, dirs_exist_ok=True)
     # The hub's cache names each snapshot's folder after its commit.
     (out / REVISION).write_text(snapshot.name)

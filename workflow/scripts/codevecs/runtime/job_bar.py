@@ -47,15 +47,15 @@ class JobBar:
         self._closed.set()
         self._ticker.join()
         self._running.clear()
-        self._show()
+        self.show()
         if self._bar is not None:
             self._bar.close()
 
     def _tick(self) -> None:
         while not self._closed.wait(_SECONDS_BETWEEN_LINES if self._bar is None else 0.5):
-            self._show()
+            self.show()
 
-    def _show(self) -> None:
+    def show(self) -> None:
         if self._bar is None:
             print(self._line(), file=sys.stderr)
         else:

@@ -11,6 +11,7 @@ from codevecs.recipes.run import Run
 from codevecs.results.manifest import CONTROL
 from codevecs.results.records import read_if_whole
 from codevecs.results.store import Record, Result
+from codevecs.schedule.gaps import model_downloads
 from codevecs.schedule.study import StudySchedule
 from codevecs.schedule.targets import Work
 
@@ -103,7 +104,8 @@ class _Basis:
         cell = self._study.plan.cell_of.get(result)
         if cell is None:
             component = result.labels.get("method") or result.labels.get("reader")
-            return [result.name, (type(result.recipe), component)]
+            models = frozenset(download.name for download in model_downloads(result))
+            return [result.name, (type(result.recipe), component, models)]
         row, model = cell.row, _model(cell.embedding)
         return [("row", row.name, model), ("dataset", row.dataset, model), ("task", row.task_name, model)]
 
