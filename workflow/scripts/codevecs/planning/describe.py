@@ -10,10 +10,21 @@ _CONTEXTS = {"text": "text", "triples": "structure", None: ""}
 
 def describe(plan: Plan) -> Manifest:
     """The manifest of a study in which everything runs."""
+    return with_keys(outline(plan), plan)
+
+
+def with_keys(manifest: Manifest, plan: Plan) -> Manifest:
+    runs = [run.model_copy(update={"key": plan.results[run.path].key}) for run in manifest.runs]
+    embeddings = {name: plan.embedding(name).key for name in manifest.embeddings}
+    return manifest.model_copy(update={"runs": runs, "embeddings": embeddings})
+
+
+def outline(plan: Plan) -> Manifest:
+    """The manifest without its keys, which take most of the time of planning."""
     study = plan.study
     config = study.config
     runs = [
-        RunEntry(row=cell.row.name, embedding=cell.embedding, seed=seed, table=table, path=run.name, key=run.key)
+        RunEntry(row=cell.row.name, embedding=cell.embedding, seed=seed, table=table, path=run.name)
         for cell in plan.cells.values()
         for (seed, table, _), run in zip(cell.run_ids(), plan.runs(cell), strict=True)
     ]
@@ -32,7 +43,7 @@ def describe(plan: Plan) -> Manifest:
         controls={name: controls[name].title for name in sorted(controls, key=lambda name: controls[name].order)},
         rows={name: _row_entry(study, row) for name, row in study.rows.items()},
         runs=runs,
-        embeddings={column.name: plan.embedding(column.name).key for column in plan.stored_columns},
+        embeddings=dict.fromkeys(column.name for column in plan.stored_columns),
     )
 
 
