@@ -4,7 +4,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint bench bench-scale install settings reference
+.PHONY: run test lint bench bench-scale install settings reference reference-check
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) --quiet rules host reason
@@ -53,19 +53,11 @@ $(READY): envs/requirements.txt pyproject.toml
 settings: $(READY)
 	$(BIN)/python workflow/scripts/write_settings.py
 
-# Copies a finished run of `quick`, with `naming`. No rule does this, or a fresh clone would have nothing to reproduce.
-# The copy is made beside the old one, which stays as it is unless every file was there.
+# Merges the tasks that a run has finished into results/reference/. See docs/results.md.
+# No rule does this, or a fresh clone would have nothing to reproduce.
 RUN := results/quick
-NEW := results/_reference
-reference:
-	@test -f $(RUN)/report.html -a -f $(RUN)/naming/report.html || \
-		{ echo "error: $(RUN) holds no finished run of all and naming. Nothing was changed." >&2; exit 1; }
-	rm -rf $(NEW)
-	mkdir -p $(NEW)/figures $(NEW)/naming/figures
-	cp -r results/reference/README.md $(RUN)/*.csv $(RUN)/report.html $(RUN)/tables $(NEW)/
-	cp $(RUN)/figures/*.pdf $(RUN)/figures/*.png $(NEW)/figures/
-	cp -r $(RUN)/naming/scores.csv $(RUN)/naming/tables $(NEW)/naming/
-	cp $(RUN)/naming/figures/*.pdf $(RUN)/naming/figures/*.png $(NEW)/naming/figures/
-	git rev-parse HEAD > $(NEW)/COMMIT
-	rm -rf results/reference
-	mv $(NEW) results/reference
+reference: $(READY)
+	$(BIN)/python -m codevecs.reference merge "$(RUN)"
+
+reference-check: $(READY)
+	$(BIN)/python -m codevecs.reference check

@@ -17,7 +17,7 @@ from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, Metric
 from made_up import column, manifest_of, row, run_entry
 
-SIZE = 300
+SIZE = 140
 WORDS = ["secret", "sets", "the", "name", "of", "<unk>", "größe"]
 RECORD = {"code": "abc", "labels": 7, "coverage": {"types": 1 / 3}, "flags": ["diverged"], "seconds": 0.1}
 
@@ -107,7 +107,7 @@ def test_a_selection_reads_only_its_own_archives_and_damage_is_named(tmp_path):
     pack_study(results_on(["accuracy", "f1"]), tmp_path)
     damaged = tmp_path / "packed/task1@original.zip"
     whole = damaged.read_bytes()
-    for broken in (whole[:-100], whole[:900] + bytes(20) + whole[920:], b""):
+    for broken in (whole[:-100], whole[:700] + bytes(20) + whole[720:], b""):
         damaged.write_bytes(broken)
         with pytest.raises(InputError, match=r"task1@original\.zip is missing or damaged"):
             open_pack(tmp_path)

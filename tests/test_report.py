@@ -1,5 +1,6 @@
 """Outputs from a stored study: which results they use, and `codevecs report`."""
 
+import hashlib
 import html
 import json
 import os
@@ -18,6 +19,7 @@ from codevecs.io.spreadsheet import as_text
 from codevecs.papers.outputs import outputs_of
 from codevecs.papers.rebuild import rebuild_report
 from codevecs.papers.writing import write_output
+from codevecs.results.records import write_record
 from made_up import RIGHT, store_study
 
 RUN = "cells/plain/glove/seed2"
@@ -151,6 +153,20 @@ def test_tokens_that_look_like_formulas_are_shown_as_they_are_spelled(folder, ma
     pd.DataFrame(rows, columns=["embedding", "token", "neighbours"]).to_csv(folder / "neighbours.csv", index=False)
     page = html.unescape(rebuild_report(folder, tmp_path / "out").read_text())
     assert all(f">{token}<" in page and f">{token} list<" in page for token in tokens)
+
+
+@pytest.mark.parametrize(
+    ("file", "damage"),
+    [("leakage.json", change_key), ("leakage.json", os.remove), ("leakage.csv", lambda path: os.truncate(path, 52))],
+)
+def test_a_leakage_file_that_is_not_the_manifests_is_not_shown(folder, manifest, file, damage):
+    lines = b"dataset,n_test,in_training,in_corpus\nplain,20,12.5,37.5\n"
+    (folder / "leakage.csv").write_bytes(lines)
+    write_record(folder / "leakage.json", {"key": "k", "files": {"table.csv": hashlib.sha256(lines).hexdigest()}})
+    manifest.keys = {"leakage": "k"}
+    assert "| Plain | 20 | 12.5 | 37.5 |" in write("tables/leakage", folder, manifest)
+    damage(folder / file)
+    assert "| Plain | not run | not run | not run |" in write("tables/leakage", folder, manifest)
 
 
 def test_a_study_with_embeddings_and_no_run_yet_has_a_report(folder, manifest, tmp_path):

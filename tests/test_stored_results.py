@@ -188,15 +188,6 @@ def test_running_in_a_folder_of_format_1_keeps_all_of_it(folder, tmp_path):
     assert set(pd.read_csv(folder / SCORES)["embedding"]) == {"none", "mine"}
 
 
-def test_make_reference_without_a_run_changes_nothing(tmp_path):
-    shutil.copy(HOME / "Makefile", tmp_path)
-    shutil.copytree(HOME / "results/reference", tmp_path / "results/reference")
-    before = content(tmp_path)
-    done = subprocess.run(["make", "reference"], cwd=tmp_path, capture_output=True, text=True)
-    assert "error: results/quick holds no finished run" in done.stderr
-    assert content(tmp_path) == before
-
-
 @pytest.mark.parametrize("suffix", ["json", "parquet"])
 def test_a_truncated_cell_is_restored_or_computed_again(folder, suffix):
     shown, before = folder / f"{CELL}.{suffix}", (folder / SCORES).read_text()

@@ -39,7 +39,7 @@ def archive_of(folder: Path, unit: str) -> Path:
 
 
 def is_packed(folder: Path) -> bool:
-    return (folder / PACKED).is_dir()
+    return (folder / PACKED).is_dir() and (folder / MANIFEST).exists()
 
 
 def pack_study(results: Results, folder: Path) -> None:
@@ -48,13 +48,16 @@ def pack_study(results: Results, folder: Path) -> None:
     given = {run.path for run in results.runs}
     gaps = dict.fromkeys([*manifest.gaps, *(run.cell for run in manifest.runs if run.path not in given)])
     runs = [run for run in manifest.runs if run.cell not in gaps]
-    (folder / PACKED).mkdir(parents=True, exist_ok=True)
     for unit, rows in _by_unit_and_row(manifest, runs).items():
         _write_archive(results, rows, archive_of(folder, unit))
     _copy_records(results, folder)
+    write_pack_manifest(manifest.model_copy(update={"gaps": list(gaps)}), folder)
+
+
+def write_pack_manifest(manifest: Manifest, folder: Path) -> None:
     # Each run's entry has its key already, and the pack's evidence has no record to hold one.
     keys = {name: key for name, key in manifest.keys.items() if "/" in name and not name.startswith("cells/")}
-    write_record(folder / MANIFEST, manifest.model_copy(update={"gaps": list(gaps), "keys": keys}).model_dump())
+    write_record(folder / MANIFEST, manifest.model_copy(update={"keys": keys}).model_dump())
 
 
 def open_pack(folder: Path, rows: Collection[str] | None = None, columns: Collection[str] | None = None) -> Results:

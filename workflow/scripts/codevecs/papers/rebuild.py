@@ -13,7 +13,7 @@ from codevecs.papers.migration.manifest import reconstruct_manifest
 from codevecs.papers.migration.resamples import stored_resamples
 from codevecs.papers.outputs import REPORT, SECTION, Output, outputs_of
 from codevecs.papers.writing import write_output
-from codevecs.results.manifest import MANIFEST, TUNED, Manifest, read_manifest
+from codevecs.results.manifest import MANIFEST, Manifest, read_manifest
 
 # The folder of the study that can be nested in another.
 _NESTED = "naming"
@@ -106,7 +106,8 @@ def _outputs(results: Results, sections: list[str]) -> list[Output]:
     ran = set(results.records_of_all_protocols["embedding"])
     embeddings = dict.fromkeys(name for name in manifest.columns if name in ran) | manifest.embeddings
     stored = {name: key for name, key in embeddings.items() if manifest.columns[name].method != "random"}
-    has_verdicts = (results.records_of_all_protocols["protocol"] == TUNED).any()
+    gaps = set(manifest.gaps)
+    has_verdicts = any(manifest.rows[run.row].gives_verdicts for run in results.runs if run.cell not in gaps)
     return list(outputs_of(manifest.model_copy(update={"embeddings": stored}), sections, has_verdicts).values())
 
 
