@@ -97,8 +97,7 @@ def _write_archive(results: Results, runs_by_row: dict[str, list[RunEntry]], pat
             entries = {}
             for run in runs:
                 scored = results.scored_run(run)
-                # The hash of the predictions' file vouches for nothing here.
-                record = {name: value for name, value in scored.record.items() if name != "files"}
+                record = _kept_facts(results.manifest.rows[row], scored.record)
                 entries[run.path] = {"start": streams.tell(), "score": scored.score, "record": record}
                 _write_stream(_without_text(results.manifest, run, scored), streams)
             # A bare ZipInfo has a fixed date.
@@ -106,10 +105,17 @@ def _write_archive(results: Results, runs_by_row: dict[str, list[RunEntry]], pat
             archive.writestr(ZipInfo(f"{row}.arrows"), streams.getvalue(), ZIP_LZMA)
 
 
+def _kept_facts(row: RowEntry, record: dict[str, Any]) -> dict[str, Any]:
+    """The hash of the predictions' file would vouch for nothing. No table reads the curves behind verdicts."""
+    left_out = ("files", "history") if row.gives_verdicts else ("files",)
+    return {name: value for name, value in record.items() if name not in left_out}
+
+
 def _without_text(manifest: Manifest, run: RunEntry, scored: ScoredRun) -> pd.DataFrame:
     row = manifest.rows[run.row]
     metric = metric_of(row)
-    predictions = numbered(scored.predictions, metric)
+    # Each method name's loss would be most of its unit's size, and the record has their mean.
+    predictions = numbered(scored.predictions.drop(columns="loss", errors="ignore"), metric)
     if not np.array_equal(metric.score(predictions), scored.score, equal_nan=True):
         raise InputError(
             f"{run.path} cannot be packed: its metric {row.metric} reads more than which texts are equal and how the "
