@@ -125,6 +125,7 @@ def no_figures(monkeypatch):
             path.write_text("<svg></svg>")
 
     monkeypatch.setattr("codevecs.analysis.figures.save_figure", save_figure)
+    monkeypatch.setattr("codevecs.analysis.figures.as_svg", lambda draw, width: None)
 
 
 @pytest.fixture
@@ -233,10 +234,13 @@ def test_a_failure_or_a_kill_loses_nothing(reference, defects, studies, monkeypa
     assert [path for path in reference.parent.iterdir() if path.is_dir()] == [reference]
 
 
-def test_the_study_probe_goes_to_its_own_folder(reference, defects, no_tables):
-    merge_run(defects, reference, planned_studies(STUDY | {"study": "probe"}))
+def test_the_study_probe_goes_to_its_own_folder(tmp_path, reference, no_tables):
+    config = STUDY | {"study": "probe", "only": ["ant"], "protocols": {"frozen": {}}}
+    run = finish(tmp_path / "run", config, ["frozen"])
+    assert merge_run(run, reference, planned_studies(config)) == ["defects@frozen: merged."]
     assert sorted(path.name for path in reference.iterdir()) == ["README.md", "probe"]
-    assert len(open_pack(reference / "probe").records) == 6
+    assert {"glove", "glove@none"} < set(open_pack(reference / "probe").records_of_all_protocols["embedding"])
+    assert stored_origins(reference / "probe")["defects@frozen"]["embeddings"] == {"glove": "glove of a"}
 
 
 def test_cpu_time_is_unknown_if_another_study_made_a_run(tmp_path, reference, defects, studies, no_tables):

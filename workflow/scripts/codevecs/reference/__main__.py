@@ -10,8 +10,8 @@ import typer
 from codevecs.errors import InputError
 from codevecs.reference.merge import merge_run
 from codevecs.reference.origins import described, stored_origins
-from codevecs.reference.units import CURRENT, MISSING, PROBE, PlannedStudy, planned_studies
-from codevecs.results.manifest import FROZEN, MANIFEST, read_manifest
+from codevecs.reference.units import CURRENT, MISSING, PlannedStudy, planned_studies
+from codevecs.results.manifest import MANIFEST, PROBE, read_manifest
 
 REFERENCE = Path("results/reference")
 QUICK = "quick"
@@ -24,8 +24,7 @@ def merge(run: Annotated[Path, typer.Argument(help="A results/<study>/ of quick 
     """Merge each task that RUN has finished under a protocol, and make the reference's tables again."""
     if not (run / MANIFEST).exists():
         raise InputError(f"{run} holds no finished run: it has no {MANIFEST}. Nothing was changed.")
-    is_probe = any(row.protocol == FROZEN for row in read_manifest(run).rows.values())
-    studies = planned_studies({"extends": PROBE if is_probe else QUICK})
+    studies = planned_studies({"extends": PROBE if read_manifest(run).paper == PROBE else QUICK})
     # Matplotlib would write the time into each figure, and git would see a change where there is none.
     os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
     typer.echo("\n".join(merge_run(run, REFERENCE, studies)) + "\n")

@@ -17,7 +17,7 @@ from codevecs.errors import InputError
 from codevecs.papers.outputs import REPORT, SECTION
 from codevecs.papers.rebuild import open_study, rebuild_report
 from codevecs.reference.origins import ORIGINS, origin_of, stored_origins
-from codevecs.reference.units import CURRENT, MISSING, STALE, PlannedStudy, refusal
+from codevecs.reference.units import CURRENT, MISSING, STALE, PlannedStudy, column_of, refusal
 from codevecs.results.files import remove
 from codevecs.results.manifest import MANIFEST, VERDICTS, Manifest, RunEntry
 from codevecs.results.records import write_record
@@ -175,7 +175,7 @@ def _merged_manifest(planned: Manifest, stored: Manifest | None, states: dict[st
     # A stale unit may have run on a dataset, or with a column or a control, that the study no longer has.
     datasets = {row.dataset for row in stale.values()} - set(rows)
     rows |= {name: row for name, row in stored.rows.items() if name in datasets}
-    dropped = {run.embedding for run in runs} - {*planned.columns, *planned.controls}
+    dropped = set(map(column_of, runs)) - {*planned.columns, *planned.controls}
     columns = planned.columns | {name: one for name, one in stored.columns.items() if name in dropped}
     controls = planned.controls | {name: one for name, one in stored.controls.items() if name in dropped}
     merged = {"rows": rows, "runs": runs, "gaps": list(gaps), "columns": columns, "controls": controls}
@@ -185,7 +185,7 @@ def _merged_manifest(planned: Manifest, stored: Manifest | None, states: dict[st
 def _remove_what_is_not_listed(folder: Path, manifest: Manifest, units: list[str]) -> None:
     listed = {
         f"{PACKED}/*": {archive_of(folder, unit).name for unit in units},
-        "datasets/*": manifest.rows,
+        "datasets/*": {*manifest.rows, *(row.dataset for row in manifest.rows.values())},
         "embeddings/*": {f"{name}.json" for name in manifest.embeddings},
         "corpus/projects/*": {f"{Path(name).name}.json" for name in manifest.keys},
     }

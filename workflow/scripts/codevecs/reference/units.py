@@ -10,11 +10,10 @@ from codevecs.analysis.packed import archive_of, unit_of
 from codevecs.analysis.results import Results
 from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
-from codevecs.results.manifest import MANIFEST, Manifest, RunEntry, read_manifest
+from codevecs.results.manifest import MANIFEST, PROBE, Manifest, RunEntry, baseline_for, read_manifest
 from codevecs.results.workspace import Workspace
 from codevecs.schedule.study import StudySchedule
 
-PROBE = "probe"
 CURRENT, STALE, MISSING = "current", "stale", "missing"
 
 
@@ -72,12 +71,23 @@ def _keys(runs: Iterable[RunEntry]) -> dict[str, str | None]:
 
 
 def embedding_hashes(runs: list[RunEntry], source: Results) -> dict[str, set[str]]:
-    """The SHA-256 of each table that these runs have read. Training gives other vectors each time under one key."""
+    """The SHA-256 of each table that these runs have read, and of each encoder's vectors of each dataset.
+
+    Training gives other vectors each time under one key.
+    """
     hashes: dict[str, set[str]] = {}
     for run in runs:
-        if found := source.scored[run.path].record.get("inputs", {}).get("vectors"):
-            hashes.setdefault(run.embedding, set()).add(found)
+        inputs = source.scored[run.path].record.get("inputs", {})
+        column = column_of(run)
+        names = {"vectors": column, "outputs": f"{column}/{source.manifest.rows[run.row].dataset}"}
+        for kind in names.keys() & inputs.keys():
+            hashes.setdefault(names[kind], set()).add(inputs[kind])
     return hashes
+
+
+def column_of(run: RunEntry) -> str:
+    """The random tables that an embedding meets under `frozen` count as part of its column."""
+    return run.embedding.removesuffix(baseline_for(""))
 
 
 def refusal(runs: list[RunEntry], source: Results) -> str | None:
