@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import norm
 
 from codevecs.analysis.results import Results
 from codevecs.analysis.stored import ScoredRun
+from codevecs.analysis.verdicts import VerdictLine, verdict_of
 from codevecs.metrics.metric import Metric
 from codevecs.papers.ding2022.published import published_scores
 from codevecs.results.manifest import ColumnEntry, Manifest, RowEntry, RunEntry
@@ -112,7 +114,7 @@ class ErrorRate(Metric):
 RIGHT = {"none": 10, "glove": 14, "own": 17}
 
 
-def store_study(folder):
+def store_study(folder, first="plain"):
     """Write a study with a manifest. It has a user's own task, metric and method, and a second protocol."""
     columns = {
         "none": column("None", "random"),
@@ -121,9 +123,9 @@ def store_study(folder):
     }
     ran = {"embeddings": list(columns)}
     rows = [
-        row("plain", "classification", title="Plain", **ran),
+        row(first, "classification", title="Plain", **ran),
         row("theirs", "their:Task", title="Theirs", metric="made_up:ErrorRate", **ran),
-        row("plain", "classification", title="Plain", variant="frozen", protocol="frozen", **ran),
+        row(first, "classification", title="Plain", variant="frozen", protocol="frozen", **ran),
     ]
     runs = [run_entry(one.name, name, seed) for one in rows for name in columns for seed in (1, 2)]
     manifest = manifest_of("ding2022", columns, rows, runs, resamples=100, embeddings={"glove": "g", "own": "o"})
@@ -133,6 +135,14 @@ def store_study(folder):
         _write_json(folder / f"embeddings/{name}.json", {"key": key, "vocabulary": 7, "dim": 3, "seconds": 30})
     _write_json(folder / "manifest.json", manifest.model_dump())
     return manifest
+
+
+def verdict_line(dataset, embedding, gain, baseline="none", protocol="tuned", labels=500, margin=1.0, flags=""):
+    """A line of verdicts.csv, whose normal 95% interval reaches `margin` to each side."""
+    p = 2 * norm.sf(abs(gain) / margin * norm.ppf(0.975))
+    low, high = gain - margin, gain + margin
+    figures = (70 + gain, 70, gain, low, high, p, p, 5)
+    return VerdictLine(protocol, dataset, labels, embedding, baseline, "auc", *figures, verdict_of(low, high, 2), flags)
 
 
 def _store_run(folder, run, right):

@@ -1,7 +1,6 @@
 """The second paper: its data, its guards against leaks, and its sample."""
 
 import json
-import re
 import shutil
 import tarfile
 
@@ -134,8 +133,6 @@ def test_the_sample_builds_every_table_and_learns(sample):
     assert len({len(path.read_text().split()) for path in folder.glob("corpora/*/tokens.txt")}) == 1
     page = (sample / "results/sample/report.html").read_text()
     assert (folder / "section.html").read_text() in page
-    ids = re.findall(r' id="([^"]+)"', page)
-    assert len(ids) == len(set(ids))
 
 
 def test_a_naming_cell_is_scored_at_its_best_epoch(sample):

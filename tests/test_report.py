@@ -138,6 +138,9 @@ def test_a_report_is_rebuilt_from_the_folder_alone(folder, manifest, tmp_path):
     written = {path.relative_to(out).as_posix() for path in out.rglob("*.*")}
     assert written == {file for output in outputs_of(manifest).values() for file in output.files}
     assert "are left out: plain/glove, embeddings/own." in page
+    # None of these datasets is the paper's.
+    assert "Test scores without tuning" in page
+    assert not re.search(r"Ding et al|Table \d[.]|paper's", page)
     table = (out / "tables/table3.md").read_text()
     assert "| Plain | 52.5 | not run | **87.5** |" in means_of(table)
     assert "| Theirs | **47.5** | 27.5 | 12.5 |" in means_of(table)

@@ -125,7 +125,7 @@ def test_the_report_is_one_file_in_which_names_stay_text(sample, tmp_path):
     assert "&lt;script&gt;a_b|c" in page
     assert "=&lt;i&gt;" in page
     assert not re.search("<script|<i>|<link", page)
-    assert set(re.findall(r'(?:src|href)="(data:|.)', page)) == {"data:", "#"}
+    assert set(re.findall(r'(?:src|srcset|href)="(data:|.)', page)) == {"data:"}
 
 
 def test_snakemakes_own_report(sample, installed):

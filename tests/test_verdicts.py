@@ -111,7 +111,15 @@ def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
     config = planted_study(tmp_path, {"structexvec": 3, "structexvec_notext": 0, "structexvec_nostruct": 0})
     table = table5(run_verdicts(tmp_path, config)[1])
     assert table.header[-1] == "Verdict under tuned"
-    assert [row[-1] for row in table.rows] == ["holds", "holds", "not run", "not run", "holds", "holds", "inconclusive"]
+    assert [row[-1] for row in table.rows] == [
+        "holds",
+        "holds",
+        "not run",
+        "not tested",
+        "holds",
+        "holds",
+        "inconclusive",
+    ]
 
 
 def test_noise_seldom_wins_a_verdict(tmp_path, sources):
@@ -221,7 +229,7 @@ def test_the_samples_verdicts(sample):
     assert len(of_none.drop_duplicates(["table", "seed"])) == len(of_none) == 9
     assert own.at["oj", "baseline_score"] == pytest.approx(of_none["score"].mean(), abs=1e-3)
     for study in (folder, folder / "naming"):
-        assert "Overall, against random vectors" in (study / "report.html").read_text()
+        assert "beat random vectors" in (study / "report.html").read_text().replace("beats", "beat")
     assert json.loads((folder / "naming/cells/north@tuned/java/seed1.json").read_text())["dim"] == 32
 
 

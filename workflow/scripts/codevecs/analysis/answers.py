@@ -8,7 +8,7 @@ import pandas as pd
 
 from codevecs.analysis.table import number, signed
 from codevecs.analysis.verdict_lines import BASELINE_TITLES, Titles, headline, is_beyond_chance, of_tasks, on_all_labels
-from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL
+from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL, UNDECIDED
 from codevecs.results.manifest import BASELINE, TFIDF
 
 NO_VERDICTS = "Scores alone do not show whether an embedding helps: for that, run again with the target “verdicts”."
@@ -35,7 +35,10 @@ def _lead(line: Any) -> str:
     lead = f"{number(abs(line.gain)).text} points {'ahead' if line.gain >= 0 else 'behind'}"
     if math.isnan(line.low):
         return f"{lead} (too few runs or examples for an interval)"
-    return f"{lead} (95% interval {signed(line.low).text} to {signed(line.high).text})"
+    lead += f" (95% interval {signed(line.low).text} to {signed(line.high).text})"
+    # Only a failure to learn leaves a gain undecided whose interval excludes zero.
+    has_failed = line.verdict == UNDECIDED and not line.low <= 0 <= line.high
+    return f"{lead}, but both sides failed to learn" if has_failed else lead
 
 
 def _in_sentence(name: str, titles: Titles) -> str:
@@ -53,7 +56,12 @@ def answer(lines: pd.DataFrame, titles: Titles) -> list[str]:
     widest = pooled["dataset"].iloc[0]
     tasks = of_tasks(pooled)["dataset"].nunique()
     scope = f"Averaged over {tasks} tasks" if widest == OVERALL else f"On {_in_sentence(widest, titles)}"
-    against = dict(list(pooled[pooled["dataset"] == widest].groupby("baseline")))
+    # An embedding that ran on only some datasets has a mean of other things than the rest.
+    is_partial = (pooled["dataset"] == OVERALL) & pooled["flags"].str.startswith("only ")
+    comparable = pooled[(pooled["dataset"] == widest) & ~is_partial]
+    if comparable.empty:
+        comparable, scope = pooled[is_partial], "Averaged over the tasks that each ran on"
+    against = dict(list(comparable.groupby("baseline")))
     sentences = []
     if BASELINE in against:
         sentences.append(f"{scope}, {_outcome(against[BASELINE], titles)}.")

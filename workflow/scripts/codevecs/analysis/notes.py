@@ -17,6 +17,15 @@ def study_notes(manifest: Manifest, of_verdicts: bool = False, unrelated: Collec
     return [note for note in (gap_note(manifest, of_verdicts), identity, _departures_note(manifest, unrelated)) if note]
 
 
+def page_notes(manifest: Manifest, has_verdicts: bool, unrelated: Collection[str] = ()) -> list[str]:
+    """The notes of a report, which may show both the paper's protocol and verdicts."""
+    has_original = any(row.protocol == ORIGINAL for row in manifest.rows.values())
+    notes = study_notes(manifest, not has_original, unrelated)
+    if has_original and has_verdicts:
+        notes.append(f"The verdicts are {_seeds(manifest, of_verdicts=True)}.")
+    return notes
+
+
 def subjects_of(manifest: Manifest, runs: Iterable[RunEntry]) -> set[str]:
     """The columns, rows, datasets and tasks of these runs, under the names that a config's `notes` give them."""
     subjects = set()

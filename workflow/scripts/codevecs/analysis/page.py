@@ -1,7 +1,7 @@
 """Render a report as one HTML page that needs no other file."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jinja2
 
-from codevecs.analysis.notes import gap_note, study_notes
+from codevecs.analysis.notes import gap_note, page_notes
 from codevecs.analysis.table import Entry, Table, is_bold, text, without_gaps
 from codevecs.results.manifest import Manifest
 
@@ -59,16 +59,19 @@ class RowGroup(NamedTuple):
 
 def row_groups(table: Table) -> list[RowGroup]:
     shared = table.group_columns
-    groups = groupby(enumerate(table.rows), key=lambda item: ", ".join(filter(None, map(text, item[1][:shared]))))
+    groups = groupby(enumerate(table.rows), key=lambda item: " · ".join(filter(None, map(text, item[1][:shared]))))
     return [
         RowGroup(heading, [(row[shared:], position in table.summary_rows) for position, row in rows])
         for heading, rows in groups
     ]
 
 
-def render_body(template: Path, manifest: Manifest, evidence: Evidence, **values: Any) -> str:
-    """Fill in a paper's template, which gets `values` beside the study's notes and the evidence."""
-    return render(template, notes=study_notes(manifest), **vars(evidence), **values)
+def render_body(
+    template: Path, manifest: Manifest, evidence: Evidence, unrelated: Collection[str] = (), **values: Any
+) -> str:
+    """Fill in a paper's template, which gets `values` beside the evidence and the notes that are not `unrelated`."""
+    notes = page_notes(manifest, has_verdicts=bool(values.get("views")), unrelated=unrelated)
+    return render(template, notes=notes, **vars(evidence), **values)
 
 
 def study_warning(manifest: Manifest) -> str:

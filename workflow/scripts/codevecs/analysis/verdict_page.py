@@ -13,7 +13,7 @@ from codevecs.analysis.page import TEMPLATES, Drawing, Evidence, render, render_
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table
 from codevecs.analysis.verdict_figures import draw_label_curves, draw_pooled_gains
-from codevecs.analysis.verdict_lines import PROTOCOL_TITLES, Titles, by_protocol, stored_verdicts
+from codevecs.analysis.verdict_lines import PROTOCOL_TITLES, Titles, by_protocol, headline, stored_verdicts
 from codevecs.analysis.verdict_tables import dataset_table, pooled_table, winners_table
 from codevecs.results.manifest import BASELINE, TFIDF
 
@@ -28,6 +28,8 @@ class ProtocolView:
     answer: list[str]
     recommendation: list[str]
     advice: list[Advice]
+    # Whether some of the gains in its figures have no interval.
+    lacks_intervals: bool
     over_random: Drawing
     over_tfidf: Drawing
     label_curves: Drawing
@@ -52,6 +54,7 @@ def _view(protocol: str, lines: pd.DataFrame, titles: Titles) -> ProtocolView:
         answer=answer(lines, titles),
         recommendation=sentences,
         advice=advice,
+        lacks_intervals=bool(headline(lines)["low"].isna().any()),
         over_random=Drawing(partial(draw_pooled_gains, lines, titles, BASELINE)),
         over_tfidf=Drawing(partial(draw_pooled_gains, lines, titles, TFIDF)),
         label_curves=Drawing(partial(draw_label_curves, lines, titles)),

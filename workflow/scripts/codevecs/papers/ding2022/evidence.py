@@ -13,7 +13,6 @@ from codevecs.papers.ding2022.runs import DEFECTS, TRIVIAL
 from codevecs.results.manifest import BASELINE, TFIDF
 
 ALL_DATASETS = "All datasets"
-_SHORTCUTS = {"control_ids", "control_empty_blocks"}
 # The table of variants averages a variant's datasets if it has more than this many.
 _MOST_DATASETS_LISTED = 2
 
@@ -82,7 +81,8 @@ def controls(results: Results) -> Table:
     notes = {
         "Trivial is the best constant answer.": TRIVIAL in others,
         "TF-IDF feeds a linear model or, for comments, retrieves the nearest method's.": TFIDF in others,
-        "Ids only and Empty blocks read nothing else of the code.": not _SHORTCUTS.isdisjoint(others),
+        "Ids only reads nothing of the code.": "control_ids" in others,
+        "Empty blocks reads nothing else of the code.": "control_empty_blocks" in others,
         "AUC and MCC are times 100.": any(row[1] == "MCC" for row in rows),
     }
     return Table("Controls", header, rows, applying(notes))

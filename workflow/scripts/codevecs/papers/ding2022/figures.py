@@ -62,7 +62,14 @@ def _heat_map(results: Results, values: pd.DataFrame, texts: pd.DataFrame, scale
         colour = "white" if is_on_dark else "black"
         label = texts.iloc[row, column]
         axes.text(column, row, label, ha="center", va="center", color=colour, fontsize=7 if is_narrow() else 8)
-    figure.colorbar(image, label=wrapped(scale.label, share=0.65), location="bottom", shrink=0.9, aspect=40, pad=0.02)
+    figure.colorbar(
+        image,
+        label=wrapped(scale.label, share=0.65),
+        location="bottom",
+        shrink=0.9,
+        aspect=40,
+        pad=0.15 / figure.get_figheight(),
+    )
     return figure
 
 

@@ -15,7 +15,7 @@ from codevecs.io.spreadsheet import from_text
 from codevecs.papers.ding2022 import OWN_DATA_TEMPLATE, TABLE5, TEMPLATE, findings, findings_tuned
 from codevecs.papers.ding2022.figures import task_intervals
 from codevecs.papers.ding2022.published import published_scores
-from codevecs.papers.ding2022.tables import score_table
+from codevecs.papers.ding2022.tables import score_table, table2
 from codevecs.results.manifest import BASELINE, TFIDF
 
 _MOST_DATASETS_NAMED = 2
@@ -24,7 +24,7 @@ _MOST_DATASETS_NAMED = 2
 def body(results: Results, evidence: Evidence) -> str:
     evidence = replace(
         evidence,
-        tables={**evidence.tables, "neighbours": _neighbours(results)},
+        tables={**evidence.tables, "table2": table2(results, only_made=True), "neighbours": _neighbours(results)},
         figures={**evidence.figures, "task_intervals": Drawing(partial(task_intervals, results))},
     )
     if published_scores().index.isin(results.task_of.index).any():
@@ -50,7 +50,10 @@ def _of_own_data(results: Results, evidence: Evidence) -> str:
     settings = replace(evidence.tables["table2"], title="Settings of each embedding")
     evidence = replace(evidence, tables={**evidence.tables, "scores": scores, "settings": settings})
     sentences = [NO_VERDICTS, *_against_tfidf(results)]
-    return verdict_page.body(results, evidence, OWN_DATA_TEMPLATE, without_verdicts=sentences)
+    # A study that extends `quick` inherits its notes on how each task departs from the paper.
+    tasks = set(results.task_of)
+    inherited = [subject for subject, note in results.manifest.notes.items() if subject in tasks and "paper" in note]
+    return verdict_page.body(results, evidence, OWN_DATA_TEMPLATE, without_verdicts=sentences, unrelated=inherited)
 
 
 def _best_gain(results: Results) -> list[str]:

@@ -22,9 +22,11 @@ from codevecs.papers.ding2022.runs import PATH_STAGE, TEXT_STAGE
 from codevecs.results.manifest import Manifest
 
 
-def table2(results: Results) -> Table:
+def table2(results: Results, only_made: bool = False) -> Table:
     columns = results.manifest.columns
     names = [name for name, column in columns.items() if column.tables and column.method != "random"]
+    if only_made:
+        names = [name for name in names if name in results.embeddings]
 
     def measured(label: str, fact: str, number_format: str) -> list[Entry]:
         return [label, *(_fact_entry(results, name, fact, number_format) for name in names)]
