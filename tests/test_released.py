@@ -166,8 +166,8 @@ def test_the_codevecs_commands(folder):
 def test_compare_on_quick(folder, monkeypatch):
     outputs = []
 
-    def dry_run(command, env):
-        outputs.append(subprocess.check_output([*command, "--quiet", "host", "--dry-run"], env=env, text=True))
+    def dry_run(command):
+        outputs.append(subprocess.check_output([*command, "--quiet", "host", "--dry-run"], text=True))
         return 3
 
     monkeypatch.setattr(subprocess, "call", dry_run)

@@ -6,9 +6,10 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,7 +17,11 @@ from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.languages.limits import Limits
 from codevecs.runtime.job import collect_garbage_rarely
-from codevecs.runtime.progress import ECHO
+from codevecs.runtime.machine import usable_cores
+from codevecs.runtime.progress import show_progress_lines
+
+if TYPE_CHECKING:
+    from codevecs.judging.guests import Guests
 
 app = typer.Typer(
     help="Do pre-trained code embeddings help, and which one?",
@@ -24,7 +29,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Hugging Face encoder's folder or id.")]
+VectorsArgument = Annotated[str, typer.Argument(help="A vector file, or a Hugging Face model's folder or id.")]
 GensimOption = Annotated[bool, typer.Option("--gensim", help="The file is gensim's own, a pickle, and you trust it.")]
 StudyOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="A bundled study, such as quick, or a config file. Default: sample.")
@@ -96,11 +101,6 @@ def _config_entries(
     }
     chosen = {name: value for name, value in flags.items() if value not in (None, [])}
     return [*given.config, f"select={json.dumps(chosen, ensure_ascii=False)}"] if chosen else given.config
-
-
-def _environment() -> dict[str, str]:
-    """Show long jobs' progress every 30 seconds, unless the user has set another interval."""
-    return {ECHO: "30"} | dict(os.environ)
 
 
 @app.command(context_settings=PASS_ON_ARGUMENTS, options_metavar="[TARGET]... [OPTIONS]")
@@ -203,37 +203,56 @@ def similar(
 
 @app.command()
 def compare(
-    vectors: VectorsArgument,
-    study: Annotated[str, typer.Option(help="sample (generated data), quick, paper, or a config file.")] = "sample",
+    vectors: Annotated[
+        list[str],
+        typer.Argument(
+            help="Vector files. A model's folder or id names its table, and encoder:ID the model in context."
+        ),
+    ],
+    study: Annotated[str, typer.Option(metavar="NAME", help="probe, quick, paper, sample or a config file.")] = "probe",
+    datasets: DatasetsOption = None,
     protocol: Annotated[
-        Literal["tuned", "original"], typer.Option(help="`original` is the paper's. It gives scores, and no verdict.")
-    ] = "tuned",
-    cores: Annotated[str, typer.Option(help="For Snakemake.")] = "all",
+        Literal["frozen", "tuned", "original"] | None,
+        typer.Option(help="Default: frozen for probe and for encoders, else tuned. original gives scores, no verdict."),
+    ] = None,
+    cores: Annotated[str, typer.Option(metavar="N", help="How many to use.")] = "all",
     gensim: GensimOption = False,
 ) -> None:
-    """Add VECTORS to a study as a column, run its cells, and print whether it helps."""
-    from codevecs.embeddings.own import column_for, column_name, load_vectors
-    from codevecs.planning.loading import load_study
+    """Say whether each of VECTORS helps, against random vectors and against TF-IDF."""
+    from codevecs.judging.guests import Guests
 
-    name = column_name(vectors)
-    column = column_for(vectors, gensim) | {"title": Path(vectors).name}
-    column["compare"] = True if protocol == "original" else protocol
-    config = {"extends": study, "embeddings": {name: column}}
-    table = Path("results", load_study(config).name, "comparisons", f"{name}.md")
+    if cores != "all" and not (cores.isdecimal() and int(cores) > 0):
+        raise InputError(f"--cores: {cores!r} should be a number from 1, or all.")
+    guests = Guests.of(vectors, study, _names(datasets, "--datasets"), protocol, gensim)
+    if guests.protocol == "frozen":
+        show_progress_lines(sys.stderr)
+        typer.echo(guests.answer(usable_cores() if cores == "all" else int(cores), partial(typer.echo, err=True)))
+    else:
+        _compare_in_workflow(guests, vectors, cores, gensim)
+
+
+def _compare_in_workflow(guests: "Guests", vectors: list[str], cores: str, gensim: bool) -> None:
+    """Networks train for long enough to need Snakemake's jobs, with their checkpoints and logs."""
+    from codevecs.embeddings.own import load_vectors
+    from codevecs.schedule.status import status_of
+
+    tables = [guests.folder / f"{name}.md" for name in guests.names]
+    targets = list(map(str, tables))
+    typer.echo(status_of(guests.config, targets).estimate, err=True)
     # A fault in the vectors should show now, and not after the study's other jobs.
-    load_vectors(vectors, gensim)
+    for location in vectors:
+        load_vectors(location, gensim)
     with TemporaryDirectory() as folder:
         path = Path(folder, "compare.json")
-        path.write_text(json.dumps(config))
-        command = _snakemake_command(
-            [str(table), "--cores", cores, "--configfile", str(path), "--quiet", "rules", "host"]
-        )
+        path.write_text(json.dumps(guests.config))
+        command = _snakemake_command([*targets, "--cores", cores, "--configfile", str(path)])
         # Ctrl-C reaches Snakemake too. This process waits for it to stop its jobs.
         signal.signal(signal.SIGINT, lambda number, frame: None)
-        status = subprocess.call(command, env=_environment())
+        status = subprocess.call(command)
     if status:
         raise typer.Exit(status)
-    typer.echo(f"{table.read_text(encoding='utf-8')}\nSaved as {table}, and as .csv and .tex.")
+    for table in tables:
+        typer.echo(f"{table.read_text(encoding='utf-8')}\nSaved as {table}, and as .csv and .tex.")
 
 
 def main() -> None:

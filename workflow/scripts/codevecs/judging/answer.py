@@ -9,12 +9,12 @@ import pandas as pd
 
 from codevecs.analysis.answers import listed, recommendation
 from codevecs.analysis.page import TEMPLATES, render, render_page
-from codevecs.analysis.resampled import pooled_gain, pooled_score, resampled_rows
+from codevecs.analysis.resampled import pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table, signed, text
 from codevecs.analysis.verdict_lines import Titles, headline
 from codevecs.analysis.verdict_page import protocol_views
-from codevecs.analysis.verdicts import HELPS, verdicts
+from codevecs.analysis.verdicts import HELPS, pooled_score, verdicts
 from codevecs.judging.standing import standing
 from codevecs.results.files import staged
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF

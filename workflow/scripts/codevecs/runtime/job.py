@@ -15,7 +15,7 @@ from typing import IO
 
 from codevecs.errors import InputError
 from codevecs.runtime.logs import ERROR, job_name
-from codevecs.runtime.progress import ECHO, LOGGER, line_start
+from codevecs.runtime.progress import ECHO, LOGGER, line_start, show_progress_lines
 
 _TRIM_SECONDS = 15
 # Two options of glibc's `mallopt`, as malloc.h numbers them.
@@ -50,9 +50,7 @@ def _return_free_memory() -> None:
 
 def _show_progress(log: str, terminal: IO[str]) -> None:
     """Send progress lines to the log and, if the user asked for them, to the terminal under the job's name."""
-    LOGGER.setLevel(logging.INFO)
-    LOGGER.propagate = False
-    LOGGER.addHandler(logging.StreamHandler())
+    show_progress_lines(sys.stderr)
     if os.environ.get(ECHO):
         echo = logging.StreamHandler(terminal)
         start = line_start(terminal) + job_name(log)

@@ -1,5 +1,6 @@
 """The hardware that a job may use."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -19,3 +20,8 @@ class Machine:
     precision: Precision = "auto"
     # For `auto`, this is given the device's fastest number format, and returns the one that all jobs have agreed on.
     agree_on_precision: Callable[[str], str] | None = None
+
+
+def usable_cores() -> int:
+    """On a cluster's node, a process may be bound to fewer cores than there are."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -42,6 +42,13 @@ def progress(total: int | None, unit: str, done: int = 0) -> tqdm:
     )
 
 
+def show_progress_lines(stream: IO[str]) -> None:
+    """Let the lines that stand for a bar reach this stream."""
+    LOGGER.setLevel(logging.INFO)
+    LOGGER.propagate = False
+    LOGGER.addHandler(logging.StreamHandler(stream))
+
+
 def set_total(bar: tqdm, total: int | None) -> None:
     """Give a bar its total, when that is learnt only after the work has begun."""
     bar.total = total

@@ -31,7 +31,7 @@ class Estimate:
             return "Nothing is left to train."
         if self.without_basis == self.unfinished:
             return "CPU time left: no estimate, because nothing like it has been run in this folder yet."
-        time = _duration(self.cpu_seconds)
+        time = duration(self.cpu_seconds)
         if not self.without_basis:
             return f"CPU time left: roughly {time}, going by similar results in this folder."
         return (
@@ -40,7 +40,7 @@ class Estimate:
         )
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     for unit, size in (("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{float(f'{seconds / size:.2g}'):,g} {unit}"
