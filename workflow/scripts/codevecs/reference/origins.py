@@ -49,7 +49,7 @@ def _cpu_seconds(folder: Path, cell: str) -> float | None:
 
     It is None if those jobs took less time than the runs did, as when another study has made some of the runs.
     """
-    jobs = []
+    jobs: list[dict[str, str]] = []
     for path in (folder / "benchmarks" / "cells" / cell).glob("*.tsv"):
         jobs += csv.DictReader(path.read_text().splitlines(), delimiter="\t")
     records = [read_if_whole(path) or {} for path in (folder / "cells" / cell).glob("*.json")]
