@@ -262,7 +262,7 @@ def test_the_commands_merge_into_quicks_reference_and_check_it(tmp_path, monkeyp
     assert checked.exit_code == 1
     assert states.pop("authorship@original") == "current"
     assert set(states.values()) == {"missing"}
-    assert {"defects@tuned", "naming@original"} < set(states)
+    assert {"defects@tuned", "naming@original", "search@frozen"} < set(states)
 
 
 def test_the_reference_is_under_20_megabytes():

@@ -36,8 +36,7 @@ def merge(run: Annotated[Path, typer.Argument(help="A results/<study>/ of quick 
 @app.command()
 def check() -> None:
     """Say which units are current, stale or missing, and fail unless all are current. This runs nothing."""
-    names = [QUICK, PROBE] if (REFERENCE / PROBE).exists() else [QUICK]
-    states = _print_states([study for name in names for study in planned_studies({"extends": name})])
+    states = _print_states([study for name in (QUICK, PROBE) for study in planned_studies({"extends": name})])
     if states != {CURRENT}:
         raise typer.Exit(1)
 
