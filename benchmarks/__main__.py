@@ -8,7 +8,7 @@ from typing import Annotated
 import pandas as pd
 import typer
 
-from benchmarks import embeddings, extraction, networks, scale
+from benchmarks import embeddings, extraction, networks, scale, search
 from benchmarks.inputs import Peers, Setup
 from benchmarks.results import Result, save, write_table
 from codevecs.errors import InputError
@@ -29,6 +29,8 @@ CASES = {
     "authorship": networks.authorship,
     "seq2seq": networks.seq2seq,
     "naming": networks.naming,
+    "search_table": search.search_table,
+    "search_encoder": search.search_encoder,
 }
 CONFIG = Path(__file__).with_name("study.yaml")
 
@@ -49,6 +51,7 @@ def cases(
     code2vec: Annotated[Path | None, _peer("The jar of tech-srl/code2vec's JavaExtractor.")] = None,
     glove: Annotated[Path | None, _peer("The build folder of stanfordnlp/GloVe.")] = None,
     astnn: Annotated[Path | None, _peer("A checkout of zhangj111/astnn.")] = None,
+    mteb: Annotated[Path | None, typer.Option(exists=True, help="A Python that has the package mteb.")] = None,
     device: Annotated[str, typer.Option(help="Where the networks run: cpu, cuda or cuda:N.")] = "cpu",
     cuda_graphs: Annotated[bool, typer.Option(help="On a GPU, whether our steps are recorded and replayed.")] = True,
 ) -> None:
@@ -60,7 +63,7 @@ def cases(
     for name in names or CASES:
         # Training flushes denormal numbers, so the baselines' steps do too.
         with TemporaryDirectory() as scratch, denormals_flushed():
-            setup = Setup(plans, Path(scratch), Peers(code2vec, glove, astnn), device, cuda_graphs=cuda_graphs)
+            setup = Setup(plans, Path(scratch), Peers(code2vec, glove, astnn, mteb), device, cuda_graphs=cuda_graphs)
             for result in CASES[name](setup):
                 typer.echo(result)
                 results.append(result)

@@ -1,6 +1,6 @@
-"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear`, or `cnn`.
+"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear`, `cnn` or `probe`.
 
-It runs the workflow in the current folder, on a study whose columns are files of noise. A 95% interval should
+It runs in the current folder, on a study whose columns are files of noise. A 95% interval should
 exclude zero for about 1 in 20 of them.
 """
 
@@ -16,8 +16,13 @@ import pandas as pd
 
 from codevecs.analysis.results import read_csv
 from codevecs.analysis.verdict_lines import is_pooled
+from codevecs.analysis.verdicts import verdicts
+from codevecs.judging.judge import Judge
 from codevecs.planning.loading import load_study
+from codevecs.planning.plan import Plan
 from codevecs.results.manifest import BASELINE
+from codevecs.results.workspace import Workspace
+from codevecs.runtime.machine import usable_cores
 
 # The noise has the keys and the width of these columns of `quick` in turn, and these standard deviations in turn.
 _LIKE = ("word2vec", "word2vec", "modernbert")
@@ -33,13 +38,21 @@ class _Design(NamedTuple):
 _DESIGNS = {"linear": _Design("defects", files=84), "cnn": _Design("directory-server", files=40)}
 
 
+# Each of these files gives 18 intervals.
+_FILES_FOR_PROBE = 56
+
+
+def _noise(files: int) -> dict[str, dict[str, Any]]:
+    return {
+        f"noise{seed}": {"method": "noise", "like": like, "scale": scale, "seed": seed}
+        for seed, like, scale in zip(range(1, files + 1), cycle(_LIKE), cycle(_SCALES))
+    }
+
+
 def config_for(name: str, design: _Design) -> dict[str, Any]:
     quick = load_study({"extends": "quick"})
     rows = [row for row in quick.rows.values() if design.datasets in (row.task_name, row.dataset)]
-    noise = {
-        f"noise{seed}": {"method": "noise", "like": like, "scale": scale, "seed": seed, "protocols": ["tuned"]}
-        for seed, like, scale in zip(range(1, design.files + 1), cycle(_LIKE), cycle(_SCALES))
-    }
+    noise = {name: column | {"protocols": ["tuned"]} for name, column in _noise(design.files).items()}
     return {
         "extends": "quick",
         "study": f"calibration-{name}",
@@ -68,18 +81,34 @@ def summary(lines: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("design", choices=_DESIGNS)
-    options, for_snakemake = parser.parse_known_args()
-    config = config_for(options.design, _DESIGNS[options.design])
+def under_tuned(design: str, for_snakemake: list[str]) -> pd.DataFrame:
+    config = config_for(design, _DESIGNS[design])
     path = Path("results", f"{config['study']}.json")
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps(config))
-    verdicts = Path("results", config["study"], "verdicts.csv")
-    command = [sys.executable, "-c", "from codevecs.cli import main; main()", "run", str(verdicts)]
+    lines = Path("results", config["study"], "verdicts.csv")
+    command = [sys.executable, "-c", "from codevecs.cli import main; main()", "run", str(lines)]
     subprocess.run([*command, "--configfile", str(path), *for_snakemake], check=True)
-    print(summary(read_csv(verdicts)).to_string())
+    return read_csv(lines)
+
+
+def under_frozen(config: dict[str, Any], columns: list[str], workspace: Workspace, cores: int) -> pd.DataFrame:
+    """Each column is judged as `codevecs compare` judges a file."""
+    plan = Plan(load_study(config), workspace)
+    return verdicts(Judge(plan, columns, cores).results())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("design", choices=[*_DESIGNS, "probe"])
+    options, for_snakemake = parser.parse_known_args()
+    if options.design == "probe":
+        noise = _noise(_FILES_FOR_PROBE)
+        lines = under_frozen({"extends": "probe", "embeddings": noise}, list(noise), Workspace(), usable_cores())
+        lines.to_csv(Path("results", "calibration-probe.csv"), index=False)
+    else:
+        lines = under_tuned(options.design, for_snakemake)
+    print(summary(lines).to_string())
 
 
 if __name__ == "__main__":

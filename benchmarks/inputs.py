@@ -20,11 +20,12 @@ ONE_THREAD = Machine("cpu", threads=1)
 
 @dataclass(frozen=True)
 class Peers:
-    """The papers' own programs. Each is None unless the user names a copy."""
+    """The papers' own programs, and MTEB. Each is None unless the user names a copy."""
 
     code2vec: Path | None = None  # The jar of tech-srl/code2vec's JavaExtractor.
     glove: Path | None = None  # The `build` folder of stanfordnlp/GloVe.
     astnn: Path | None = None  # A checkout of zhangj111/astnn.
+    mteb: Path | None = None  # A Python that has MTEB.
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Setup:
     # The share of the usual steps and rounds that is run. The tests use a small one.
     size: float = 1
     cuda_graphs: bool = False
+    # The study that has the search task.
+    probe: str = "probe"
 
     def scaled(self, count: int) -> int:
         return math.ceil(count * self.size)

@@ -42,6 +42,12 @@ protocols:
     patience: 2
     linear_tables: 5
     labels: [40]
+  frozen:
+    only: [similarity, cosqa, names, problems, oj]
+    skip: [glove, fasttext, code2vec, structexvec, codebert, cubert, structexvec_notext, structexvec_nostruct, shuffled]
+    seeds: [1, 2, 3]
+    tables: 3
+    labels: [40]
 
 tasks:
   comments:
@@ -172,6 +178,15 @@ datasets:
     train_code: sample/defects/xalan-2.4.zip
     test_labels: sample/defects/xalan-2.5.csv
     test_code: sample/defects/xalan-2.5.tar.gz
+  similarity:
+    title: Rated names
+    reader: examples
+    task: similarity
+    path: sample/probe/names.csv
+    columns: {code: id1, other_code: id2, label: similarity}
+  cosqa: {title: Python search, reader: cosqa, folder: sample/probe/search}
+  names: {title: Method names, reader: method_bodies, project: sample/naming/north}
+  problems: {title: Clones by problem, reader: class_folders, task: retrieval, folder: sample/probe/problems}
 
 naming:
   seeds: [1, 2]

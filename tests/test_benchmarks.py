@@ -28,7 +28,13 @@ from codevecs.training.batches import send
 from codevecs.training.loop import Trainer
 
 # The results whose baseline is an outside program, and the option that names it.
-NEED_A_PEER = {"extract": "--code2vec", "glove": "--glove", "glove_counts": "--glove", "astnn_authors": "--astnn"}
+NEED_A_PEER = {
+    "extract": "--code2vec",
+    "glove": "--glove",
+    "glove_counts": "--glove",
+    "astnn_authors": "--astnn",
+    "search_table": "--mteb",
+}
 
 
 @pytest.fixture(scope="module")
@@ -42,10 +48,11 @@ def plans(tmp_path_factory):
 
 @pytest.fixture
 def setup(plans, tmp_path):
-    return Setup(plans, tmp_path, size=0.2)
+    return Setup(plans, tmp_path, size=0.2, probe="sample")
 
 
-@pytest.mark.parametrize("case", bench.CASES)
+# The encoder would have to be downloaded, and its case differs in nothing else.
+@pytest.mark.parametrize("case", [case for case in bench.CASES if case != "search_encoder"])
 def test_a_case_agrees_with_its_baseline_or_names_its_missing_peer(setup, case):
     results = list(bench.CASES[case](setup))
     assert results[0].case == case

@@ -33,7 +33,8 @@ def search_dataset(rows: pd.DataFrame, seed: int, facts: dict[str, Any], left_ou
     texts = pd.DataFrame({"id": "query " + asked["id"], "code": asked["label"], "language": WORDS})
     examples = pd.concat([documents, queries], ignore_index=True)
     # A label is the id of its query, so that predictions hold none of the dataset's text.
-    examples["label"] = examples["label"].map(dict(zip(asked["label"], asked["id"], strict=True))).fillna("")
+    id_of_query = dict(zip(asked["label"], asked["id"], strict=True))
+    examples["label"] = [id_of_query.get(query, "") for query in examples["label"]]
     return Dataset(pd.concat([programs, texts], ignore_index=True), examples, facts, left_out)
 
 

@@ -6,9 +6,11 @@ from functools import lru_cache
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
+from transformers import PreTrainedModel
 from transformers.utils import logging
 
 from codevecs.embeddings.huggingface import require_tokenizer
+from codevecs.errors import InputError
 from codevecs.runtime.progress import progress
 from codevecs.training.cards import choose_card
 
@@ -23,6 +25,8 @@ def load_model(
     location: str, revision: str | None, precision: str, max_tokens: int, device: str
 ) -> SentenceTransformer:
     logging.disable_progress_bar()
+    # The library would list the weights of a head that an encoder does not use. Missing weights are refused below.
+    logging.set_verbosity_error()
     card = choose_card(device)
     model = SentenceTransformer(
         location,
@@ -33,11 +37,29 @@ def load_model(
     )
     if hasattr(model[0], "auto_model"):
         require_tokenizer(model.tokenizer, location)
-        model.max_seq_length = min(model.max_seq_length, max_tokens)
+        _require_weights(model[0].auto_model, location, revision)
+        model.max_seq_length = min(model.max_seq_length, max_tokens, _positions_of(model[0].auto_model) or max_tokens)
         if model.tokenizer.pad_token is None:
             # A model that only generates has no padding. The attention mask hides whichever token stands for it.
             model.tokenizer.pad_token = model.tokenizer.eos_token
     return model
+
+
+def _positions_of(network: PreTrainedModel) -> int | None:
+    """How many tokens a model like RoBERTa can read. Its first positions are reserved, which its config hides."""
+    table = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
+    if not isinstance(table, torch.nn.Embedding) or table.padding_idx is None:
+        return None
+    return table.num_embeddings - table.padding_idx - 1
+
+
+def _require_weights(network: PreTrainedModel, location: str, revision: str | None) -> None:
+    """A weight that the checkpoint lacks is drawn at random, with no more than a warning. The pooler is never used."""
+    _, loading_info = type(network).from_pretrained(
+        network.name_or_path, config=network.config, revision=revision, output_loading_info=True
+    )
+    if missing := sorted(name for name in loading_info["missing_keys"] if "pooler" not in name):
+        raise InputError(f"The checkpoint {location} lacks weights such as {missing[0]}; they would be random.")
 
 
 def encode_by_length(model: SentenceTransformer, texts: list[str], are_queries: bool, prompt: str | None) -> np.ndarray:

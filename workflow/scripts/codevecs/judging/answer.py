@@ -60,7 +60,7 @@ class Answer:
             return f"Use {name} for {listed(tasks)}, where it beats both random vectors and TF-IDF.{rest}"
         if headline(lines[lines["baseline"] == BASELINE])["verdict"].iloc[0] == HELPS:
             return f"Prefer TF-IDF: {name} beats random vectors, but on no task is it clearly ahead of both."
-        return f"Expect no gain from {name}: it is not shown to beat random vectors."
+        return f"Expect no gain from {name}: overall, it is not shown to beat random vectors."
 
     def _best_of_several(self) -> str:
         rows = [one for one in resampled_rows(self.results, FROZEN) if not one.row.labels]

@@ -96,7 +96,8 @@ def _check_held_out(study: Study, row: Row, place: str) -> None:
     """Refuse an embedding whose corpus shares a path, a repository or a name with the row's project."""
     own_origins = [_origin(study, reference) for reference in row.reader.marked(Mark.SOURCE).values()]
     for embedding in row.embeddings:
-        if embedding in study.config.skip:
+        # The `none` of a verdict need not be a column.
+        if embedding in study.config.skip or embedding not in study.columns:
             continue
         projects = [project for corpus in study.corpora_read_by(embedding) for project in study.java_projects(corpus)]
         for project in projects:

@@ -28,7 +28,7 @@ from codevecs.runtime.machine import Precision
 class Corpus(Settings):
     """The Java that embeddings train on."""
 
-    projects: Distinct[str] = Field([])
+    projects: Annotated[Distinct[str], Mark.VARIES] = Field([])
     """Each is a source or a path. Calls are resolved only within a project."""
     encoding: Annotated[Encoding, Mark.VARIES] = UTF_8
     """Of the projects' files, by Python's name for it, such as `utf-16` or `shift_jis`."""

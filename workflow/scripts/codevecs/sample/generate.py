@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from codevecs.sample.astnn_pairs import write_pairs
+from codevecs.sample.probe import probe_files
 from codevecs.sample.programs import NOUNS, RECIPES, VARIABLES, any_function, function, java_class, python_function
 
 _LOGGING_PROJECTS = ("airavata", "camel", "cloudstack", "directory-server", "hadoop")
@@ -55,6 +56,8 @@ def generate(out: Path, seed: int) -> None:
     _write_logging(out / "logging", Random(seed))
     _write_defects(out / "defects", Random(seed))
     _write_naming(out / "naming", Random(seed))
+    for path, text in probe_files(Random(seed)).items():
+        _write(out / "probe" / path, text)
     corpus = [path.read_text() for path in sorted(out.glob("corpus/*/*.java"))]
     write_checkpoints(out / "models", corpus, seed)
 
