@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 from codevecs.analysis.answers import answer, recommendation
+from codevecs.analysis.notes import study_notes
+from codevecs.analysis.page import study_warning
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, Number, Table, text, without_gaps
 from codevecs.analysis.verdict_figures import draw_label_curves, draw_pooled_gains
@@ -142,3 +144,10 @@ def test_a_table_has_only_the_notes_on_what_it_rests_on(tmp_path):
     assert notes_under("table2") == ["study", "own"]
     assert notes_under("table3") == ["study", "plain", "own"]
     assert notes_under("table4") == ["study", "plain"]
+
+
+def test_the_page_starts_with_why_a_column_is_missing(tmp_path):
+    notes = {"glove": "GloVe counts pairs.", "own": "Own was not run, because its model could not be downloaded."}
+    manifest = store_study(tmp_path).model_copy(update={"notes": notes, "skip": list(notes)})
+    assert study_warning(manifest) == notes["own"]
+    assert study_notes(manifest) == [f"Study made-up, the mean of 2 seeds. {notes['own']}"]

@@ -8,11 +8,15 @@ from codevecs.results.manifest import ORIGINAL, Manifest, RowEntry, RunEntry
 GAPS_OPENING = "Partial results. These cells failed or have not finished, and are left out: "
 DEPARTURES_OPENING = "Settings that differ from the default, which follows the paper (in brackets). "
 _MOST_GAPS_NAMED = 20
+_NOT_RUN = " was not run"
 
 
 def study_notes(manifest: Manifest, of_verdicts: bool = False, unrelated: Collection[str] = ()) -> list[str]:
-    """The notes on the datasets, tasks and columns that are `unrelated` are left out."""
-    own_notes = [note for subject, note in manifest.notes.items() if subject not in unrelated]
+    """The notes on the datasets, tasks and columns that are `unrelated` are left out, as are those on a skipped
+    column, unless they say why it did not run.
+    """
+    skipped = set(manifest.skip).intersection(manifest.columns).difference(why_not_run(manifest))
+    own_notes = [note for subject, note in manifest.notes.items() if subject not in {*unrelated, *skipped}]
     identity = " ".join([f"Study {manifest.name}, {_seeds(manifest, of_verdicts)}.", *own_notes])
     return [note for note in (gap_note(manifest, of_verdicts), identity, _departures_note(manifest, unrelated)) if note]
 
@@ -33,6 +37,11 @@ def subjects_of(manifest: Manifest, runs: Iterable[RunEntry]) -> set[str]:
         row = manifest.rows[run.row]
         subjects |= {run.embedding, run.row, row.dataset, row.task}
     return subjects
+
+
+def why_not_run(manifest: Manifest) -> dict[str, str]:
+    """The notes that say why a column is skipped, such as a model that could not be downloaded, by column."""
+    return {name: note for name, note in manifest.notes.items() if name in manifest.skip and _NOT_RUN in note}
 
 
 def gap_note(manifest: Manifest, of_verdicts: bool = False) -> str:

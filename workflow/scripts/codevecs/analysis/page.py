@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jinja2
 
-from codevecs.analysis.notes import gap_note, page_notes
+from codevecs.analysis.notes import gap_note, page_notes, why_not_run
 from codevecs.analysis.table import Entry, Table, is_bold, text, without_gaps
 from codevecs.results.manifest import Manifest
 
@@ -76,8 +76,8 @@ def render_body(
 
 def study_warning(manifest: Manifest) -> str:
     """What a reader must know before the answer."""
-    parts = [gap_note(manifest), gap_note(manifest, of_verdicts=True), manifest.notes.get("study", "")]
-    return " ".join(filter(None, parts))
+    gaps = [gap_note(manifest), gap_note(manifest, of_verdicts=True), *why_not_run(manifest).values()]
+    return " ".join(filter(None, [*gaps, manifest.notes.get("study", "")]))
 
 
 def render_page(name: str, body: str, warning: str = "") -> str:
