@@ -82,8 +82,9 @@ def test_the_rebuilt_scores_and_tables_are_the_old_ones(folder, tmp_path):
         elif name.endswith(".md") and name != "tables/table5.md":
             # That release marked gains as significant, and put every note under every table. The figures are the same.
             assert entries(without_spread(new[name].decode())) == entries(old[name].decode()), name
-    for name in ("tables/table3.csv", "tables/table3.tex", "naming/tables/table2.csv", "naming/tables/table2.tex"):
-        assert without_spread(new[name].decode()) == old[name].decode(), name
+        elif name.endswith(".csv") and not re.search("table5|gains|ranks|comparisons", name):
+            rebuilt, stored = (pd.read_csv(root / name).drop(columns="notes") for root in (tmp_path / "out", folder))
+            pd.testing.assert_frame_equal(rebuilt, stored)
     assert all(finding.claim in new["tables/table5.md"].decode() for finding in FINDINGS)
     assert new["naming/section.html"].decode() in page
     assert '<p class="warning">The data is generated. These scores show only that the workflow runs.</p>' in page

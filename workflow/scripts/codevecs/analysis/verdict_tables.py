@@ -24,7 +24,7 @@ from codevecs.analysis.verdict_lines import (
 )
 from codevecs.analysis.verdicts import HELPS, HURTS, verdicts
 from codevecs.metrics.metric import METRICS
-from codevecs.results.manifest import BASELINE, TFIDF, TUNED, VERDICTS, baseline_for
+from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED, VERDICTS, baseline_for
 
 # A grid has so many comparisons that some would exclude zero by chance. It marks only those with a smaller q.
 _MARKED_Q = 0.05
@@ -36,6 +36,9 @@ _WORDS_NOTE = (
 _OVERALL_NOTE = "Overall gains weight the tasks equally, and mix their metrics."
 _BOLD_NOTE = f"Bold gains have a q under {_MARKED_Q}, after Benjamini and Hochberg's correction for their number."
 _FLAG_NOTE = "† This gain is flagged, for example because some runs failed to learn. verdicts.csv says why."
+_OWN_BASELINE_NOTE = (
+    "Under frozen, an embedding's gain is over random tables of its own tokens and width, which are not shown here."
+)
 _WINNERS_NOTE = "These are all the gains and losses, in points, whose 95% interval excludes zero."
 _CHANCE_NOTE = "? This may be chance: its p is over 0.05 once it is multiplied by the number of embeddings."
 
@@ -180,6 +183,8 @@ def scores(results: Results) -> Table:
             means = records["predictions"].map(metric.score).groupby(records["embedding"]).mean().reindex(columns)
             entries = [number(mean, missing="") for mean in means]
             rows.setdefault(row.protocol, []).append([row.title, metric.title, *entries])
+    if FROZEN in rows:
+        notes.append(_OWN_BASELINE_NOTE)
     titles = ["Random vectors" if name == BASELINE else results.title(name) for name in columns]
     return _table("Scores behind the verdicts", ["Dataset", "Metric", *titles], rows, notes)
 
