@@ -54,6 +54,11 @@ def test_the_answer_is_three_sentences_about_the_pretrained_embeddings():
     ]
 
 
+def test_a_lead_over_tfidf_alone_is_not_credited_to_the_embedding():
+    assert answer(lines_of("(logs)", {"a": (0, 9)}), TITLES)[1].endswith("may come from the model alone.")
+    assert answer(lines_of("(logs)", {"a": (3, 9)}), TITLES)[1].endswith("(95% interval +8.0 to +10.0).")
+
+
 def test_an_embedding_that_ran_on_fewer_datasets_does_not_lead_overall():
     lines = joined(
         lines_of("(all)", {"a": (0.5,)}),

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Final
 
 import matplotlib as mpl
 from matplotlib.artist import Artist
@@ -94,15 +95,16 @@ def set_panel_title(axes: Axes, title: str) -> None:
     axes.set_title(wrapped(title, share=0.66 / layout.ncols))
 
 
-def add_legend(figure: Figure, keys: Mapping[str, Artist], place: str = "lower") -> None:
-    """One legend for all panels, with these keys by their labels. The figure grows to hold it."""
+def add_legend(figure: Figure, keys: Mapping[str, Artist], is_above: bool = False) -> None:
+    """One legend below or above all panels, with these keys by their labels. The figure grows to hold it."""
     labels = list(map(shortened, keys))
     # A key and the gap after it are as wide as five characters.
     lengths = [len(label) + 5 for label in labels]
     line_length = _width() * (_CHARACTERS_PER_INCH + 2)
     columns = len(labels) if sum(lengths) <= line_length else int(line_length / max(lengths))
     spacing = {"handlelength": 1.2, "handletextpad": 0.5, "columnspacing": 1}
-    figure.legend(keys.values(), labels, loc=f"outside {place} center", ncols=columns, frameon=False, **spacing)
+    place: Final = "outside upper center" if is_above else "outside lower center"
+    figure.legend(keys.values(), labels, loc=place, ncols=columns, frameon=False, **spacing)
     figure.set_figheight(figure.get_figheight() + 0.17 * math.ceil(len(keys) / columns))
 
 

@@ -80,7 +80,7 @@ def draw_intervals(gains_by_panel: list[tuple[str, pd.DataFrame]], titles: Title
     figure.supxlabel(axis_label)
     if "verdict" in every_gain:
         keys = {word: Line2D([], [], color=colour, marker=marker, ms=4) for word, (colour, marker) in _MARKS.items()}
-        add_legend(figure, keys, place="upper")
+        add_legend(figure, keys, is_above=True)
     return figure
 
 
@@ -109,5 +109,5 @@ def draw_label_curves(lines: pd.DataFrame, titles: Titles) -> Figure | None:
         axes.set_ylabel("Gain, in points")
         set_panel_title(axes, title)
     figure.supxlabel("Training labels")
-    add_legend(figure, keys, place="upper")
+    add_legend(figure, keys, is_above=True)
     return figure

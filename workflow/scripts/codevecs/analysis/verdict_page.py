@@ -65,8 +65,8 @@ def _view(protocol: str, lines: pd.DataFrame, titles: Titles) -> ProtocolView:
 
 def body(results: Results, evidence: Evidence, template: Path = TEMPLATE, **values: Any) -> str:
     """The report of a study that reproduces no paper. `template` may extend `verdicts.html.j2` and fill its blocks."""
-    values = {"views": study_views(results), "without_verdicts": [NO_VERDICTS]} | values
-    return render_body(template, results.manifest, evidence, **values)
+    values.setdefault("without_verdicts", [NO_VERDICTS])
+    return render_body(template, results.manifest, evidence, views=study_views(results), **values)
 
 
 def page_of_lines(name: str, lines: pd.DataFrame, titles: Titles, notes: Sequence[str] = (), warning: str = "") -> str:

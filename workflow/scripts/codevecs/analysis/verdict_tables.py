@@ -39,7 +39,7 @@ _FLAG_NOTE = "† This gain is flagged, for example because some runs failed to 
 _OWN_BASELINE_NOTE = (
     "Under frozen, an embedding's gain is over random tables of its own tokens and width, which are not shown here."
 )
-_WINNERS_NOTE = "These are all the gains and losses, in points, whose 95% interval excludes zero."
+_WINNERS_NOTE = "Each figure is a gain or a loss, in points, whose 95% interval excludes zero."
 _CHANCE_NOTE = "? This may be chance: its p is over 0.05 once it is multiplied by the number of embeddings."
 
 RowsByProtocol = dict[str, list[list[Entry]]]

@@ -34,12 +34,15 @@ def papers_measures(results: Results) -> list[str]:
     speedups = compared["speedup"].dropna()
     median_speedup = f", with a median speed-up of {speedups.median():.2f}" if len(speedups) else ""
     random_overfit = transfer.embedding_means(measures).at[random, "overfit"]
+    lowest, highest = f"{gains.min():+.1f}%", f"{gains.max():+.1f}%"
+    change = lowest if lowest == highest else f"{lowest} to {highest}, depending on the embedding"
     sentences = [
         f"Under the paper's protocol, an embedding had a lower test loss than random vectors in "
-        f"{(improvements > 1).sum()} of {len(compared)} comparisons; "
-        f"the mean ratio of the losses is {improvements.mean():.2f}.",
-        f"F1 changed by {gains.min():+.1f}% to {gains.max():+.1f}%, depending on the embedding.",
-        f"The embedding reached the best loss of random vectors in {len(speedups)}{median_speedup}.",
+        f"{(improvements > 1).sum()} of {len(compared)} comparisons.",
+        f"F1 changed by {change}.",
+        f"On average, the test loss of random vectors is {improvements.mean():.2f} times the embedding's.",
+        f"An embedding reached their best validation loss in {len(speedups)} of {len(compared)} comparisons"
+        f"{median_speedup}.",
         f"The over-fit factor is {random_overfit:.2f} for random vectors "
         f"and {compared['overfit'].mean():.2f} for the rest.",
     ]

@@ -93,7 +93,7 @@ def relative_gains(measures: pd.DataFrame, random: str) -> pd.Series:
 def f1_gains(results: Results) -> dict[tuple[str, str], Interval]:
     """Each embedding's gain in F1 over random vectors, by project and embedding."""
     random = baseline(results)
-    gains = {}
+    gains: dict[tuple[str, str], Interval] = {}
     for row in results.rows:
         records = results.records_of(row)
         if random is not None and random in set(records["embedding"]):
