@@ -101,12 +101,15 @@ def _brief_and_whole(table5: pd.DataFrame) -> dict[str, Table]:
     brief = table5.filter(items=titles).rename(columns=titles)
     brief_notes = ["Inconclusive means that this run shows neither the finding nor its opposite."]
     notes = list(findings.NOTES)
+    has_run = (brief.drop(columns="Finding") != NOT_RUN).any(axis=1)
     if findings.VERDICT_UNDER_TUNED in table5:
         brief_notes.append(findings_tuned.BRIEF_NOTE)
         notes.append(findings_tuned.NOTE)
     return {
         "table5": Table(findings.TITLE, list(brief), brief.to_numpy().tolist(), brief_notes, is_stacked=True),
-        "table5_whole": Table("Table 5 in full", list(table5), table5.to_numpy().tolist(), notes, is_stacked=True),
+        "table5_whole": Table(
+            "Table 5 in full", list(table5), table5[has_run].to_numpy().tolist(), notes, is_stacked=True
+        ),
     }
 
 
