@@ -151,7 +151,7 @@ def test_quick_has_the_papers_models_and_goes_without_cubert_if_it_lacks_its_voc
     manifest = schedule.first.manifest
     assert manifest.skip == ["cubert"]
     assert "because the source cubert-vocabulary could not be downloaded" in manifest.notes["cubert"]
-    assert not any("cubert" in name for name in (*manifest.keys, *schedule.downloads))
+    assert not any("cubert" in name for name in (*schedule.first.plan.results, *schedule.downloads))
 
 
 def test_a_selection_trains_nothing_again_and_leaves_the_whole_study_alone(folder):

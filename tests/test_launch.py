@@ -43,7 +43,7 @@ class Run:
         self.snakemake.communicate()
 
     def start(self, work, threads=1, may_use_gpu=False, cold=False, **variables):
-        job = pickle.loads(pickle.dumps(Parcel(forked_jobs.Job(work))))
+        job = pickle.loads(pickle.dumps(Parcel(lambda: forked_jobs.Job(work))))
         env = self.env | variables | ({} if cold else {"CODEVECS_JOB_SERVER": self.server_folder})
         command = [sys.executable, "-c", LAUNCH.format(LOG, threads, may_use_gpu), job.hex()]
         return subprocess.Popen(command, cwd=self.folder, env=env, stderr=PIPE, text=True)
@@ -161,6 +161,6 @@ def test_a_forks_cpu_time_counts_toward_the_run_and_is_in_its_benchmark(tmp_path
 
 
 def test_a_jobs_paths_do_not_depend_on_the_version_of_python():
-    job = pickle.loads(pickle.dumps(Parcel([Path("results/_store")])))
+    job = pickle.loads(pickle.dumps(Parcel(lambda: [Path("results/_store")])))
     assert b"pathlib" not in job
     assert pickle.loads(job) == [Path("results/_store")]

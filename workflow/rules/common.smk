@@ -63,7 +63,7 @@ def waits_for(name):
 
 def job_of(name):
     """A rule's parameter `job`, which its script runs."""
-    return lambda wildcards: Parcel(step_of(name, wildcards).job)
+    return lambda wildcards: Parcel(lambda: step_of(name, wildcards).job)
 
 
 def download_step(wildcards):

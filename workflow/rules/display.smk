@@ -114,7 +114,7 @@ class Display(logging.Handler):
         """The work that a job of Snakemake's was given."""
         if jobid not in self._jobs:
             self._jobs = {job.jobid: job for job in workflow.dag.jobs}
-        return self._jobs[jobid].params.job.job
+        return self._jobs[jobid].params.job.get_job()
 
     def _job_started(self, record):
         self._failures.pop(record.jobid, None)

@@ -12,6 +12,6 @@ rule get_source:
     conda:
         "../../envs/codevecs.yaml"
     params:
-        job=lambda wildcards: Parcel(download_step(wildcards).job),
+        job=lambda wildcards: Parcel(lambda: download_step(wildcards).job),
     script:
         "../scripts/run_job.py"

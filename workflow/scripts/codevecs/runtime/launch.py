@@ -21,6 +21,7 @@ import threading
 import traceback
 import warnings
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -56,12 +57,13 @@ _RUN_FROM_INPUT = f"import sys; from {__name__} import launch; launch(sys.stdin.
 class Parcel:
     """Holds a job, and is unpickled as that job's pickle. A process can then pass it on without importing its code."""
 
-    def __init__(self, job: object) -> None:
-        self.job = job
+    def __init__(self, get_job: Callable[[], object]) -> None:
+        """A dry run makes a parcel for each job, and opens none."""
+        self.get_job = get_job
 
     def __reduce__(self) -> tuple[Any, ...]:
         content = io.BytesIO()
-        _JobPickler(content).dump(self.job)
+        _JobPickler(content).dump(self.get_job())
         return bytes, (content.getvalue(),)
 
 

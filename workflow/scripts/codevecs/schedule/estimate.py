@@ -106,7 +106,8 @@ class _Basis:
             component = result.labels.get("method") or result.labels.get("reader")
             models = frozenset(download.name for download in model_downloads(result))
             return [result.name, (type(result.recipe), component, models)]
-        row, model = cell.row, _model(cell.embedding)
+        row = cell.row
+        model = _model(cell.embedding), row.is_frozen
         return [("row", row.name, model), ("dataset", row.dataset, model), ("task", row.task_name, model)]
 
 

@@ -28,7 +28,7 @@ def prepare_folders(studies: Sequence[StudySchedule], current_summaries: Sequenc
         for path in current_summaries:
             duplicate(earlier / path.relative_to(first.folder), path)
     for study in studies:
-        write_record(study.folder / MANIFEST, study.manifest.model_dump())
+        write_record(study.folder / MANIFEST, study.manifest_with_keys.model_dump())
         _show_finished(study)
     return earlier
 
@@ -47,7 +47,7 @@ def _has_other_results(study: StudySchedule) -> bool:
         return True
     for path in (*folder.glob("cells/*/*/*.json"), *folder.glob("embeddings/*.json")):
         name = path.relative_to(folder).with_suffix("").as_posix()
-        planned_key = study.manifest.keys.get(name)
+        planned_key = study.manifest_with_keys.keys.get(name)
         if planned_key is None and _is_guest(path):
             continue
         record = read_if_whole(path)

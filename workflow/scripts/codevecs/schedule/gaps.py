@@ -35,8 +35,7 @@ def without_downloads(study: StudySchedule, missing: Collection[str]) -> Study:
             lacks[result] = list({download.name: download for download in own + inherited}.values())
 
     column_of = {plan.embedding(column.name): column.name for column in plan.stored_columns}
-    # The baseline that has a column's own keys is named `<column>@none`.
-    column_of |= {run: cell.embedding.partition("@")[0] for run, cell in plan.cell_of.items()}
+    column_of |= {run: cell.column for run, cell in plan.cell_of.items()}
     notes = {}
     for result, downloads in lacks.items():
         if result in column_of:

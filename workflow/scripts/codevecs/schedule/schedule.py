@@ -6,7 +6,7 @@ holds only the work that is left.
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +36,17 @@ DEFAULT_TARGETS = ("all", "study")
 class Step:
     """A job and its place in the graph."""
 
-    job: Job
+    # A summary's job holds the hash of every key, so it is made only when it is needed.
+    make_job: Callable[[], Job]
     files: list[Path]
     # Whether its files are missing or are not those of the plan.
     is_due: bool
     # A file of each job that has to finish first, if that job runs at all.
     follows: list[Path] = field(default_factory=list)
+
+    @cached_property
+    def job(self) -> Job:
+        return self.make_job()
 
 
 class Schedule:
@@ -91,7 +96,7 @@ class Schedule:
 
     def download_step(self, name: str) -> Step:
         download = self.downloads[name]
-        return Step(DownloadJob(download), [self.download_marker(download)], not download.folder.exists())
+        return Step(partial(DownloadJob, download), [self.download_marker(download)], not download.folder.exists())
 
     def download_marker(self, download: Download) -> Path:
         """The output of a download's job. Snakemake deletes an output first, and another study may need the folder."""
@@ -103,11 +108,14 @@ class Schedule:
         machine = Machine(config.device, 1, config.deterministic, config.cuda_graphs, checkpoint, config.precision)
         results = [one for one in _sharing_a_job(study.plan, result) if one is result or not study.is_shown(one)]
         unfinished = [one for one in results if not study.is_finished(one)]
-        follows = self._unfinished(study, [earlier for one in unfinished for earlier in one.made_from()])
+        made_from = dict.fromkeys(earlier for one in unfinished for earlier in one.made_from())
+        # Snakemake pays for each edge of the graph, so a run waits for its dataset only through the encoding.
+        implied = {other for one in made_from if not study.is_finished(one) for other in one.made_from()}
+        follows = self._unfinished(study, [one for one in made_from if one not in implied])
         downloads = [download for one in unfinished for download in downloads_of(one)]
         follows += [self.download_marker(download) for download in downloads if not download.folder.exists()]
         files = [result.shown_record, *result.shown_files.values()]
-        return Step(ResultJob(results, machine), files, not study.is_shown(result), follows)
+        return Step(partial(ResultJob, results, machine), files, not study.is_shown(result), follows)
 
     def _unfinished(self, study: StudySchedule, results: list[Result]) -> list[Path]:
         """The record of each job that computes one of these results. A cell's short runs are known by the first."""
@@ -123,12 +131,12 @@ class Schedule:
         if output.kind is Kind.REPORT and study is self.first:
             output = replace(output, sections=self._sections())
         results = study.results_read_by(output)
-        job = study.summary_job(output, results)
+        make_job = cache(partial(study.summary_job, output, results))
         earlier = [self.step(*self.summary_of_file[path]) for path in study.summaries_read_by(output)]
         is_current = (
             all(map(study.is_shown, results))
             and not any(step.is_due for step in earlier)
-            and job.is_made(study.hash_of)
+            and make_job().is_made(study.hash_of)
         )
         # Snakemake removes a job's files while it runs, and a result that is itself a target may have a job.
         targets = set(map(Path, self.targets()))
@@ -137,7 +145,8 @@ class Schedule:
         # Snakemake pays for each edge of the graph, so those that an earlier summary implies are left out.
         implied = {path for step in earlier for path in step.follows}
         unfinished = [path for path in self._unfinished(study, results) if path not in implied]
-        return Step(job, job.files, not is_current, [*unfinished, *follows])
+        files = [study.folder / file for file in output.files]
+        return Step(make_job, files, not is_current, [*unfinished, *follows])
 
     def _sections(self) -> tuple[str, ...]:
         """The first report includes a nested study's section from the time that its paper is first a target."""

@@ -22,7 +22,13 @@ from codevecs.schedule.targets import SHORT_TARGETS, Work, answers_of, work_of
 _MOST_FAILURES = 3
 _SUMMARIES = "tables, figures"
 # The line of the table for each of the store's kinds. Any other kind has a line under its own name.
-_STAGES = {"projects": "corpus", "corpora": "corpus", "encodings": "datasets", "evidence": _SUMMARIES}
+_STAGES = {
+    "projects": "corpus",
+    "corpora": "corpus",
+    "encodings": "datasets",
+    "outputs": "encoded texts",
+    "evidence": _SUMMARIES,
+}
 _ORDER = ["downloads", "corpus", "embeddings", "datasets", "runs", _SUMMARIES]
 # The labels of a result that give its own settings.
 _SETTINGS = ("method", "reader", "options", "settings", "metric")

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from codevecs.embeddings.own import GUEST_PREFIX
 from codevecs.papers.outputs import Output, outputs_of
-from codevecs.planning.describe import describe
+from codevecs.planning.describe import outline, with_keys
 from codevecs.planning.plan import Plan
 from codevecs.results.code import code_of
 from codevecs.results.hashes import content_hash, digest
+from codevecs.results.manifest import Manifest
 from codevecs.results.records import read_if_whole
 from codevecs.results.store import Record, Result
 from codevecs.schedule.jobs import SummaryJob, manifest_hash, runs_read_by
@@ -23,21 +24,33 @@ class StudySchedule:
         self.is_finished = cache(self._is_finished)
         self.hash_of = cache(content_hash)
 
-        self.manifest = describe(plan)
+        self._has_store = plan.workspace.store.exists()
+        self.manifest = outline(plan)
+        for name in self.manifest.embeddings:
+            plan.embedding(name)
         if plan.study.config.partial:
             self._leave_out_unfinished()
         self.outputs = outputs_of(self.manifest, with_verdicts=True)
         self.outputs_without_verdicts = outputs_of(self.manifest)
         self._evidence = self._plan_evidence()
-        self.manifest.keys = {name: result.key for name, result in plan.results.items()}
-        self._manifest_hash = manifest_hash(self.manifest)
+
+    @cached_property
+    def manifest_with_keys(self) -> Manifest:
+        """The one that is stored. A dry run in a new folder needs no key, and a cluster's job only a few."""
+        manifest = with_keys(self.manifest, self.plan)
+        manifest.keys = {name: result.key for name, result in self.plan.results.items()}
+        return manifest
+
+    @cached_property
+    def _manifest_hash(self) -> str:
+        return manifest_hash(self.manifest_with_keys)
 
     @staticmethod
     def _is_shown(result: Result) -> bool:
         return result.shown() is not None
 
     def _is_finished(self, result: Result) -> bool:
-        return self.is_shown(result) or result.stored() is not None
+        return self.is_shown(result) or (self._has_store and result.stored() is not None)
 
     def last_record(self, result: Result) -> Record | None:
         """The record of a finished result or else of the one, of another key, that the folder has in its place."""
