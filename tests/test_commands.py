@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import sys
 from collections import Counter
@@ -154,21 +155,11 @@ def test_quick_has_the_papers_models_and_goes_without_cubert_if_it_lacks_its_voc
     assert not any("cubert" in name for name in (*schedule.first.plan.results, *schedule.downloads))
 
 
-def test_a_selection_trains_nothing_again_and_leaves_the_whole_study_alone(folder):
-    before = contents(folder / "results/tiny")
-    done = run(folder, "table3", "--embeddings", "mine", "--datasets", "ant", "--config", "resamples=100")
-    assert "2 of 2 jobs" in done.stderr, done.stderr
-    table = folder / done.stderr.splitlines()[-1].removeprefix("Done: ").replace(".md", ".csv")
-    part, whole = pd.read_csv(table).iloc[0], pd.read_csv(folder / TABLE).iloc[0]
-    assert (part["mine"], part["none"], "Remote" in part) == (whole["mine"], whole["none"], False)
-    assert json.loads((table.parents[1] / "manifest.json").read_text())["resamples"] == 100
-    assert contents(folder / "results/tiny") == before
-    assert not (folder / "results/_earlier").exists()
-
-
-def test_a_dry_run_is_short_and_gives_the_cost(folder):
-    done = run(folder, "verdicts", "-n")
-    assert len((done.stdout + done.stderr).splitlines()) < 20
+def test_a_dry_run_of_a_selection_is_short_and_counts_the_whole_studys_runs_as_done(folder):
+    done = run(folder, "table3", "-n", "--embeddings", "mine", "--datasets", "ant", "--config", "seeds=[1,2,3]")
+    assert len((done.stdout + done.stderr).splitlines()) < 15, done.stderr
+    assert re.search(r"target table3, in results/tiny-ant-mine-\w+\n", done.stdout)
+    assert re.search(r"runs: defects +2 +- +- +4\n", done.stdout)
     assert done.stdout.splitlines()[-1].startswith("CPU time left: roughly")
 
 

@@ -74,8 +74,9 @@ class Display(logging.Handler):
         if event in (LogEvent.JOB_ERROR, LogEvent.GROUP_ERROR):
             return not workflow.output_settings.show_failed_logs
         if event in (None, LogEvent.ERROR):
-            # The second is the traceback of the process that Snakemake started, which only waits for the job.
-            return text.startswith(ROUTINE) or text.startswith("RuleException:\nCalledProcessError")
+            # The process that Snakemake started only waits for the job, so its exit status explains nothing.
+            is_exit_status = text.startswith("RuleException:\nCalledProcessError") and "run_job.py" in text
+            return is_exit_status or text.startswith(ROUTINE)
         return event != LogEvent.DEBUG_DAG
 
     def start_bar(self):
@@ -111,14 +112,16 @@ class Display(logging.Handler):
             self._job_failed(record)
 
     def _job(self, jobid):
-        """The work that a job of Snakemake's was given."""
+        """The work that a job of Snakemake's was given. None for a rule of a workflow that includes this one."""
         if jobid not in self._jobs:
             self._jobs = {job.jobid: job for job in workflow.dag.jobs}
-        return self._jobs[jobid].params.job.get_job()
+        parcel = self._jobs[jobid].params.get("job")
+        return parcel.get_job() if isinstance(parcel, Parcel) else None
 
     def _job_started(self, record):
         self._failures.pop(record.jobid, None)
-        self._kept_failures.forget(self._job(record.jobid))
+        if job := self._job(record.jobid):
+            self._kept_failures.forget(job)
         if self._bar:
             self._bar.started(record.jobid, record.log[0])
 
@@ -135,8 +138,9 @@ class Display(logging.Handler):
             cause = str(record.rule_msg or NO_MESSAGE).strip().partition("\n")[0]
             log = (record.indent and self._group_failure) or record.log[-1]
         failure = self._failures[record.jobid] = Failure(job_name(record.log[0]), cause, log)
-        with suppress(OSError):  # The job may have failed because the disk is full.
-            self._kept_failures.note(job, failure)
+        if job:
+            with suppress(OSError):  # The job may have failed because the disk is full.
+                self._kept_failures.note(job, failure)
 
     def close(self):
         """Snakemake closes its handlers last of all, so these lines end the output."""

@@ -13,7 +13,7 @@ _CAUSE_LENGTH = 400
 
 def job_name(log: str) -> str:
     """Such as `cells/oj/glove/seed1`."""
-    return log.partition("logs/")[2].removesuffix(".log")
+    return log.split("logs/", 1)[-1].removesuffix(".log")
 
 
 def progress_in(log: str) -> str:

@@ -101,7 +101,7 @@ class Status:
         return self._changes[result]
 
     def _difference(self, study: StudySchedule, result: Result, record: dict[str, Any]) -> str:
-        if any(record.get(name) != value for name, value in result.labels.items() if name in _SETTINGS):
+        if any(_differs(record.get(name), value) for name, value in result.labels.items() if name in _SETTINGS):
             return "settings"
         read_then = record.get("inputs", {})
         for name, one in result.recipe.inputs.items():
@@ -151,6 +151,13 @@ class Status:
         yield " " * width + "".join(f"{state:>13}" for state in State)
         for stage in stages:
             yield f"{stage:<{width}}" + "".join(f"{counts[stage, state] or '-':>13}" for state in State)
+
+
+def _differs(then: object, now: object) -> bool:
+    """A setting that only one of the two has may have come with other code, so it does not count here."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return any(_differs(then[name], now[name]) for name in then.keys() & now.keys())
+    return then is not None and then != now
 
 
 def _has_changed(file: LocalFile | DownloadedFile, earlier_hash: str | None) -> bool:
