@@ -29,6 +29,7 @@ ROUTINE = (
     "Exiting because a job execution failed",
     "WorkflowError:\nAt least one job did not complete",
 )
+INTERRUPTED = "Terminating processes on user request"
 NO_MESSAGE = "It ended without an error message, and may have been killed."
 
 
@@ -42,6 +43,7 @@ class Display(logging.Handler):
         super().__init__()
         self.has_succeeded = False
         self._is_planned = False
+        self._is_interrupted = False
         self._total = 0
         self._bar = None
         self._repeated = []
@@ -100,7 +102,10 @@ class Display(logging.Handler):
         elif event == LogEvent.RUN_INFO and hasattr(record, "stats"):
             self._is_planned = True
             self._total = record.stats["total"]
-        elif workflow.dryrun or workflow.touch:
+        elif str(record.msg).startswith(INTERRUPTED):
+            # The jobs that end from here on have not failed.
+            self._is_interrupted = True
+        elif workflow.dryrun or workflow.touch or self._is_interrupted:
             return
         elif event == LogEvent.JOB_INFO and record.log:
             self._job_started(record)
@@ -165,6 +170,7 @@ class Display(logging.Handler):
             yield "Failed:"
             for failure in self._failures.values():
                 yield f"  {failure}"
+        if self._failures or self._is_interrupted:
             yield "All that has finished is kept. The same command goes on from there."
         elif self.has_succeeded and not self._is_quiet_about(Quietness.ALL):
             if answers := answers_of(SCHEDULE):

@@ -125,5 +125,5 @@ def _scaled(records: list[Record], labels: int) -> Iterator[float]:
     """The records' times, for a run on this many training examples. 0 stands for all."""
     for record in records:
         # The records of earlier releases have only the wall time.
-        seconds = record.get("cpu_seconds", record["seconds"])
+        seconds: float = record.get("cpu_seconds") or record["seconds"]
         yield seconds * labels / record["labels"] if 0 < labels < record.get("labels", 0) else seconds
