@@ -16,8 +16,10 @@ from codevecs.papers.ding2022.findings import table5
 from codevecs.planning.describe import describe
 from codevecs.planning.loading import load_study
 from codevecs.planning.plan import Plan
+from codevecs.recipes.making import make_with_inputs
 from codevecs.results.records import write_record
 from codevecs.results.workspace import Workspace
+from codevecs.runtime.machine import Machine
 from codevecs.vectors.store import write_vectors
 from studies import ANT, codevecs, planned, write_config
 
@@ -81,7 +83,7 @@ def run_verdicts(folder, config):
     manifest = describe(plan)
     runs = [run for run in manifest.runs if manifest.rows[run.row].gives_verdicts]
     for run in runs:
-        api._make(plan.results[run.path], "cpu")
+        make_with_inputs(plan.results[run.path], Machine("cpu"))
         plan.results[run.path].show()
     return plan, Results(plan.workspace.study(manifest.name), manifest, runs)
 

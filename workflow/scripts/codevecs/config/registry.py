@@ -39,7 +39,8 @@ class Registry(Generic[Component]):
     @cached_property
     def _modules(self) -> list[str]:
         listed = pkgutil.iter_modules(import_module(self._package).__path__)
-        return [module.name for module in listed if not module.ispkg]
+        # A module whose name starts with an underscore holds a base class.
+        return [module.name for module in listed if not module.ispkg and not module.name.startswith("_")]
 
     def _defined_in(self, module_name: str) -> type[Component] | None:
         """The component that a module of the package defines. A module of shared code has none."""

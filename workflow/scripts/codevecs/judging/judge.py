@@ -38,7 +38,8 @@ class Judge:
         rows = list({cell.row.name: cell.row for cell in cells}.values())
         shipped = open_shipped([row.name for row in rows])
         if self.say:
-            self.say(cost_of_runs(self.plan, _unfinished(self._runs_of(cells)), shipped, self.cores))
+            due = _unfinished(self._runs_of(cell for cell in cells if not self._is_within_its_limit(cell.row)))
+            self.say(cost_of_runs(self.plan, due, shipped, self.cores))
         with maker(Machine(self.plan.study.config.device), self.cores) as make:
             self._prepare(rows, make)
             cells = [cell for cell in cells if not self._is_within_its_limit(cell.row)]
@@ -83,8 +84,11 @@ class Judge:
                 download.make()
 
     def _is_within_its_limit(self, row: Row) -> bool:
-        """Such a row would only repeat the one with all labels."""
-        return row.labels >= max(self.plan.dataset(row).record()["examples"]["train"], 1)
+        """Such a row would only repeat the one with all labels. That is known once its dataset has been read."""
+        if not row.labels:
+            return False
+        record = self.plan.dataset(row).stored()
+        return record is not None and row.labels >= record["examples"]["train"]
 
     def _make_runs(self, cells: list[Cell], make: Make) -> None:
         """One process makes all runs of a column on a dataset, table by table, so that they share their vectors."""

@@ -1,6 +1,6 @@
 """Method name search."""
 
-from codevecs.tasks.untrained import UntrainedTask
+from codevecs.tasks._untrained import UntrainedTask
 
 
 class NameSearch(UntrainedTask):

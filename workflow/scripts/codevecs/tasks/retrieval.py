@@ -1,6 +1,6 @@
 """Clone retrieval."""
 
-from codevecs.tasks.untrained import UntrainedTask
+from codevecs.tasks._untrained import UntrainedTask
 
 
 class Retrieval(UntrainedTask):

@@ -1,7 +1,7 @@
 """Code search."""
 
 from codevecs.datasets.views.texts import Texts
-from codevecs.tasks.untrained import UntrainedTask
+from codevecs.tasks._untrained import UntrainedTask
 
 
 class Search(UntrainedTask):

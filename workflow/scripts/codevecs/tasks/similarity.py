@@ -1,6 +1,6 @@
 """Identifier similarity."""
 
-from codevecs.tasks.untrained import UntrainedTask
+from codevecs.tasks._untrained import UntrainedTask
 
 
 class Similarity(UntrainedTask):
