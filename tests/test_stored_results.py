@@ -51,7 +51,8 @@ class Waiting(Original):
 
 def run(folder, changes=None, targets=(TABLE, SCORES)):
     """What a run that must succeed prints."""
-    done = codevecs(folder, "run", *targets, "--show-failed-logs", *write_config(folder, merge(STUDY, changes or {})))
+    config = write_config(folder, merge(STUDY, changes or {}))
+    done = codevecs(folder, "run", *targets, "-p", "--show-failed-logs", *config)
     assert done.returncode == 0, done.stderr[-4000:]
     return done.stderr
 
