@@ -14,15 +14,18 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from codevecs.ragged import Ragged, distinct_of, offsets_of, ranges
+from codevecs.training import devices
 from codevecs.training.batches import Array
 from codevecs.training.devices import padded_size
 from codevecs.training.layers import dropout, embedding_layer
 from codevecs.training.maxima import segment_argmax
+from codevecs.training.windows import window_maxima
 
 
 class WindowBatch(NamedTuple, Generic[Array]):
     tokens: Array  # (distinct tokens,)
     # (windows, largest width): the projections that each window adds up, as `index in tokens * taps + tap`.
+    # A CPU needs only the first column.
     windows: Array
     starts: Array  # (programs,): each program's first window
 
@@ -63,19 +66,30 @@ class TextCNN(nn.Module):
         # Both sizes are rounded up. The extra windows repeat the last one, so they change no maximum.
         tokens = np.pad(tokens, (0, padded_size(len(tokens), 64, self.taps) - len(tokens)))
         positions = np.pad(positions, (0, padded_size(len(positions), 1, self.taps) - len(positions)), "edge")
+        if not devices.accelerated(self.taps):
+            within_window = within_window[:1]
         windows = (indices * len(self.taps))[positions[:, None] + within_window] + within_window
         return WindowBatch(tokens, windows, programs.offsets[:-1])
 
     def forward(self, batch: WindowBatch[Tensor]) -> Tensor:
         """The logits: (programs, classes)."""
-        projections = F.linear(self.embedding(batch.tokens), self.taps.flatten(0, 1))
+        vectors = self.embedding(batch.tokens)
+        if devices.accelerated(vectors):
+            pooled = self._maxima_on_gpu(vectors, batch)
+        else:
+            ids = batch.windows[:, 0] // len(self.taps)
+            pooled = window_maxima(vectors, ids, batch.starts, self.taps, self.widths)
+        return self.output(dropout(F.relu(pooled + self.bias), self.dropout, self.training))
+
+    def _maxima_on_gpu(self, vectors: Tensor, batch: WindowBatch[Tensor]) -> Tensor:
+        """What `window_maxima` gives, from PyTorch's own operations."""
+        projections = F.linear(vectors, self.taps.flatten(0, 1))
         projections = projections.float().view(-1, self.filters)  # (distinct tokens * taps, filters)
         rows = self._winning_rows(projections, batch)
         # Each filter takes its own column of its winning rows.
         elements = rows * self.filters + torch.arange(self.filters, device=rows.device)[:, None]
         terms = projections.flatten().gather(0, elements.flatten()).view(elements.shape)
-        pooled = torch.cat([window.sum(dim=2) for window in terms.split(self.widths, dim=2)], dim=1)
-        return self.output(dropout(F.relu(pooled + self.bias), self.dropout, self.training))
+        return torch.cat([window.sum(dim=2) for window in terms.split(self.widths, dim=2)], dim=1)
 
     def _winning_rows(self, projections: Tensor, batch: WindowBatch[Tensor]) -> Tensor:
         """The rows of `projections` that make up each filter's best window: (programs, filters, sum of the widths)."""
