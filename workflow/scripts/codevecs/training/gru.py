@@ -18,13 +18,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from codevecs.training import devices
-from codevecs.training.devices import round_up
 from codevecs.training.kernels import ONE, ROWS, as_array, kernel, load, packed_steps, sigmoid, store, tanh
 from codevecs.training.layers import no_autocast
 from codevecs.training.maxima import segment_argmax
-
-# The state is filled up with units that stay zero, to a whole number of the processor's vectors.
-_UNITS = 16
 
 
 class PooledStates(NamedTuple):
@@ -44,14 +40,11 @@ def pooled_gru(
     """
     if devices.accelerated(table):
         return _with_cudnn(F.embedding(ids, table), batch_sizes.cpu(), state, weights)
-    hidden = state.shape[1]
-    filler = round_up(hidden, _UNITS) - hidden
-    weight_ih, weight_hh, bias_ih, bias_hh = (_add_units(weight, filler) for weight in weights)
+    weight_ih, weight_hh, bias_ih, bias_hh = weights
     # Each distinct input goes through its weights only once.
     from_inputs = F.linear(table, weight_ih, bias_ih)
-    weight_hh = F.pad(weight_hh, (0, filler)).to(from_inputs.dtype)
-    maxima, last = _PooledGRU.apply(from_inputs, ids, batch_sizes, F.pad(state, (0, filler)), weight_hh, bias_hh)
-    return PooledStates(maxima[:, :hidden], last[:, :hidden])
+    weight_hh = weight_hh.to(from_inputs.dtype)
+    return PooledStates(*_PooledGRU.apply(from_inputs, ids, batch_sizes, state, weight_hh, bias_hh))
 
 
 def _with_cudnn(inputs: Tensor, batch_sizes: Tensor, state: Tensor, weights: Sequence[Tensor]) -> PooledStates:
@@ -76,19 +69,13 @@ def _with_cudnn(inputs: Tensor, batch_sizes: Tensor, state: Tensor, weights: Seq
     return PooledStates(states.gather(0, positions[best]), last[0])
 
 
-def _add_units(weight: Tensor, count: int) -> Tensor:
-    """Add this many rows of zeros to each of the three gates."""
-    gates = weight.unflatten(0, (3, -1))
-    return torch.cat([gates, gates.new_zeros(3, count, *weight.shape[1:])], dim=1).flatten(0, 1)
-
-
 class _PooledGRU(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any, from_inputs: Tensor, ids: Tensor, batch_sizes: Tensor, state: Tensor, weight: Tensor, bias: Tensor
     ) -> tuple[Tensor, Tensor]:
         sequences, hidden = state.shape
-        state = state.clone()
+        state = state.clone(memory_format=torch.contiguous_format)
         maxima = torch.full_like(state, -torch.inf)
         winners = torch.zeros(sequences, hidden, dtype=torch.int32)  # The first position of each maximum's step.
         # A step reads the state in the products' number format, and keeps what its gradient will need.
