@@ -1,7 +1,10 @@
 """Logging examples: the right label, and no trace of it in the code."""
 
+from unittest.mock import patch
+
 import pytest
 
+from codevecs.datasets import lineage
 from codevecs.datasets.logging_removal import clean_methods
 from codevecs.datasets.readers.logged_methods import LoggedMethods
 from codevecs.languages.grammars import JAVA_MEMBER, concrete_tree
@@ -46,6 +49,17 @@ def test_logging_is_found_and_removed(body, left, logged):
     method = list(clean_methods(concrete_tree(FILE % body, "java")))[-1]
     assert method.logged == logged
     assert parse(method.code, JAVA_MEMBER) == parse(f"void work() {{ {body if left is None else left} }}", JAVA_MEMBER)
+
+
+def test_a_long_else_if_chain_takes_work_in_proportion_to_its_length():
+    def chain(statements):
+        return " else ".join(f"if (a == {branch}) {{{statements}}}" for branch in range(500))
+
+    tree = concrete_tree(FILE % chain("Logger out = find();int b = 1;out.info(b);use(LOG, b);"), "java")
+    with patch.object(lineage, "Lineage", wraps=lineage.Lineage) as visit:
+        method = list(clean_methods(tree))[-1]
+    assert method.code == f"void work() {{ {chain('int b = 1;use(b);')} }}"
+    assert 500 < visit.call_count < 50 * 500
 
 
 def test_tests_stubs_and_short_methods_are_left_out(tmp_path):

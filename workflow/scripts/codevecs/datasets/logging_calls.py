@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from codevecs.datasets.lineage import Lineage, Lineages
+
 _LEVELS = {b"trace", b"debug", b"info", b"warn", b"error", b"fatal"}
 _LEVEL_METHOD = re.compile(rb"is(Trace|Debug|Info|Warn|Error|Fatal)Enabled")
 _LEVEL_CONSTANT = re.compile(rb"IS_(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)")
@@ -24,16 +26,17 @@ class FileLogging:
     such as `LOG.isDebugEnabled() || !IS_TRACE`.
     """
 
-    def __init__(self, calls: Iterable[Node], variables: Iterable[Node]) -> None:
-        """It is given the file's method invocations, and its variables and parameters in the order of the source."""
+    def __init__(self, root: Node, calls: Iterable[Node], variables: Iterable[Node]) -> None:
+        """It is given the file's tree, its method invocations, and its variables and parameters in source order."""
         self._call_offsets: list[int] = []
         self._loggers: set[bytes] = set()
         # A parameter or a local variable of a logger's type is a logger only within these ranges of bytes.
         # The ranges of one name are in order, and do not overlap.
         self._scopes: dict[bytes, list[range]] = {}
         self._level_flags: set[bytes] = set()  # The variables that hold the result of a level test.
+        lineages = Lineages(root)
         for variable in variables:
-            self._note_variable(variable)
+            self._note_variable(lineages.of(variable))
         for call in calls:
             self._note_call(call)
         self._call_offsets.sort()
@@ -51,18 +54,19 @@ class FileLogging:
         if name in _LEVELS and self._is_logger(receiver, call.start_byte):
             self._call_offsets.append(call.start_byte)
 
-    def _note_variable(self, variable: Node) -> None:
+    def _note_variable(self, lineage: Lineage) -> None:
+        variable = lineage.node
         value = variable.child_by_field_name("value")
         if value and self.is_level_test(value):
             self._level_flags.add(_field_text(variable, "name"))
-        elif _LOGGER_TYPE.fullmatch(_declared_type(variable)):
-            self._note_logger(variable)
+        elif _LOGGER_TYPE.fullmatch(_declared_type(lineage)):
+            self._note_logger(lineage)
 
-    def _note_logger(self, variable: Node) -> None:
-        name = _field_text(variable, "name")
+    def _note_logger(self, variable: Lineage) -> None:
+        name = _field_text(variable.node, "name")
         declaration = variable.parent
-        if declaration and declaration.parent and declaration.type not in _FIELDS:
-            self._add_scope(name, range(*declaration.parent.byte_range))
+        if declaration and declaration.parent and declaration.node.type not in _FIELDS:
+            self._add_scope(name, range(*declaration.parent.node.byte_range))
         else:
             self._loggers.add(name)
 
@@ -84,15 +88,16 @@ class FileLogging:
     def is_called_in(self, method: Node) -> bool:
         return bisect_left(self._call_offsets, method.start_byte) < bisect_left(self._call_offsets, method.end_byte)
 
-    def mentions_in(self, method: Node, source: bytes) -> Iterator[Node]:
+    def mentions_in(self, method: Node, source: bytes) -> Iterator[Lineage]:
         """The identifiers in a method that name a logger or a level, except for the method's own name."""
+        lineages = Lineages(method)
         # Searching the text is much faster than walking the tree. The tree then rules out strings and comments.
         for match in self._whole_name.finditer(source, method.start_byte, method.end_byte):
             if match[0] in self._scopes and not self._is_logger(match[0], match.start()):
                 continue
-            node = method.descendant_for_byte_range(match.start(), match.end())
-            if node and node.type == "identifier" and node.parent != method:
-                yield node
+            mention = lineages.around(match.start(), match.end())
+            if mention.node.type == "identifier" and mention.parent and mention.parent.node != method:
+                yield mention
 
     def is_level_test(self, expression: Node) -> bool:
         """Whether an expression tests log levels and nothing else."""
@@ -130,11 +135,11 @@ def _receiver_name(call: Node) -> bytes:
     return b""
 
 
-def _declared_type(variable: Node) -> bytes:
+def _declared_type(variable: Lineage) -> bytes:
     """A parameter holds its own type, and a variable's is in its declaration."""
-    if variable.type == "variable_declarator" and variable.parent:
-        return _field_text(variable.parent, "type")
-    return _field_text(variable, "type")
+    if variable.node.type == "variable_declarator" and variable.parent:
+        return _field_text(variable.parent.node, "type")
+    return _field_text(variable.node, "type")
 
 
 def _text(node: Node) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
+from codevecs.datasets.lineage import Lineage
 from codevecs.datasets.logging_calls import FileLogging
 from codevecs.languages.grammars import grammar
 from codevecs.languages.language import ConcreteTree
@@ -53,7 +54,7 @@ def clean_methods(tree: ConcreteTree) -> Iterator[CleanMethod]:
     """Each of a file's methods and constructors that has a body."""
     source, root = tree
     found = QueryCursor(_query()).captures(root)
-    logging = FileLogging(found.get("call", []), _in_source_order(found.get("variable", [])))
+    logging = FileLogging(root, found.get("call", []), _in_source_order(found.get("variable", [])))
     for method in _in_source_order(found.get("method", [])):
         edits = [_removal(mention, logging) for mention in logging.mentions_in(method, source)]
         row, column = method.start_point
@@ -77,19 +78,20 @@ def _edited(source: bytes, method: Node, edits: Iterable[Edit]) -> str:
     return b"".join(pieces).decode(errors="replace")
 
 
-def _removal(mention: Node, logging: FileLogging) -> Edit | None:
+def _removal(mention: Lineage, logging: FileLogging) -> Edit | None:
     """The edit that takes out a mention of a logger or a level, with whatever exists only for its sake."""
-    node = mention
-    while (parent := node.parent) and _takes_its_parent_along(node, parent, logging):
-        node = parent
-    if parent is None:
+    removed = mention
+    while removed.parent and _takes_its_parent_along(removed.node, removed.parent.node, logging):
+        removed = removed.parent
+    if removed.parent is None:
         return None
+    node, parent = removed.node, removed.parent.node
     if parent.type == "if_statement" and node == parent.child_by_field_name("condition"):
-        return _drop_guarded_branch(parent)
+        return _drop_guarded_branch(removed.parent)
     if node.type in _STATEMENTS:
-        return _drop_statement(node)
+        return _drop_statement(removed)
     if parent.type in _LISTS or (parent.type == "binary_expression" and logging.is_level_test(node)):
-        return _drop_item(node)
+        return _drop_item(node, parent)
     return Edit(node.start_byte, node.end_byte, _filler(node, parent, logging))
 
 
@@ -102,26 +104,28 @@ def _takes_its_parent_along(node: Node, parent: Node, logging: FileLogging) -> b
     return logging.is_level_test(parent)
 
 
-def _drop_guarded_branch(if_statement: Node) -> Edit:
+def _drop_guarded_branch(if_statement: Lineage) -> Edit:
     """Of an `if` whose condition is about logging, only the `else` branch is left."""
-    otherwise = if_statement.child_by_field_name("alternative")
+    otherwise = if_statement.node.child_by_field_name("alternative")
     if otherwise:
-        return Edit(if_statement.start_byte, otherwise.start_byte)
+        return Edit(if_statement.node.start_byte, otherwise.start_byte)
     return _drop_statement(if_statement)
 
 
-def _drop_statement(statement: Node) -> Edit:
+def _drop_statement(statement: Lineage) -> Edit:
     """The only statement of a branch or a loop leaves an empty block behind."""
-    is_in_block = statement.parent is not None and statement.parent.type in _BLOCKS
-    return Edit(statement.start_byte, statement.end_byte, b"" if is_in_block else b"{}")
+    is_in_block = statement.parent is not None and statement.parent.node.type in _BLOCKS
+    return Edit(statement.node.start_byte, statement.node.end_byte, b"" if is_in_block else b"{}")
 
 
-def _drop_item(item: Node) -> Edit:
+def _drop_item(item: Node, parent: Node) -> Edit:
     """An argument, a parameter or an operand goes with the comma or the operator that joins it to a neighbour."""
-    if following := item.next_named_sibling:
-        return Edit(item.start_byte, following.start_byte)
-    if preceding := item.prev_named_sibling:
-        return Edit(preceding.end_byte, item.end_byte)
+    items = parent.named_children
+    place = items.index(item)
+    if place + 1 < len(items):
+        return Edit(item.start_byte, items[place + 1].start_byte)
+    if place > 0:
+        return Edit(items[place - 1].end_byte, item.end_byte)
     return Edit(item.start_byte, item.end_byte)
 
 
