@@ -1,6 +1,8 @@
 """The Numba training kernels against the formulas that they implement."""
 
+import sys
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -13,6 +15,22 @@ from torch.nn import functional as F
 from codevecs.embeddings.kernels import aligned_zeros
 from codevecs.embeddings.trainers import glove, path_skipgram
 from codevecs.training import kernels
+
+
+def test_a_cached_kernel_notices_an_edit_to_its_shared_file(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "own_kernel.py").write_text("from shared import SIZE, kernel\n@kernel\ndef size(): return SIZE\n")
+    header = "from codevecs.runtime.compiling import kernel_decorator\nkernel = kernel_decorator(__file__)\n"
+
+    def size_and_cache_hits(size):
+        (tmp_path / "shared.py").write_text(f"{header}SIZE = {size}\n")
+        kernel = import_module("own_kernel").size
+        outcome = kernel(), kernel.stats.cache_hits.total()
+        del sys.modules["own_kernel"], sys.modules["shared"]
+        return outcome
+
+    assert [size_and_cache_hits(size) for size in (1, 1, 2)] == [(1, 0), (1, 1), (2, 0)]
 
 
 def test_exp_is_nearly_as_exact_as_float32():
