@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
-from transformers import PreTrainedModel
 from transformers.utils import logging
 
 from codevecs.embeddings.huggingface import require_tokenizer
@@ -35,17 +35,22 @@ def load_model(
         trust_remote_code=False,
         model_kwargs={"dtype": getattr(torch, precision)},
     )
-    if hasattr(model[0], "auto_model"):
+    if (network := _network_of(model)) is not None:
         require_tokenizer(model.tokenizer, location)
-        _require_weights(model[0].auto_model, location, revision)
-        model.max_seq_length = min(model.max_seq_length, max_tokens, _positions_of(model[0].auto_model) or max_tokens)
+        _require_weights(network, location, revision)
+        model.max_seq_length = min(filter(None, [max_tokens, model.max_seq_length, _positions_of(network)]))
         if model.tokenizer.pad_token is None:
             # A model that only generates has no padding. The attention mask hides whichever token stands for it.
             model.tokenizer.pad_token = model.tokenizer.eos_token
     return model
 
 
-def _positions_of(network: PreTrainedModel) -> int | None:
+def _network_of(model: SentenceTransformer) -> Any:
+    """The Hugging Face model within it. A model of static vectors has none."""
+    return getattr(model[0], "auto_model", None)
+
+
+def _positions_of(network: Any) -> int | None:
     """How many tokens a model like RoBERTa can read. Its first positions are reserved, which its config hides."""
     table = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
     if not isinstance(table, torch.nn.Embedding) or table.padding_idx is None:
@@ -53,7 +58,7 @@ def _positions_of(network: PreTrainedModel) -> int | None:
     return table.num_embeddings - table.padding_idx - 1
 
 
-def _require_weights(network: PreTrainedModel, location: str, revision: str | None) -> None:
+def _require_weights(network: Any, location: str, revision: str | None) -> None:
     """A weight that the checkpoint lacks is drawn at random, with no more than a warning. The pooler is never used."""
     _, loading_info = type(network).from_pretrained(
         network.name_or_path, config=network.config, revision=revision, output_loading_info=True
@@ -65,11 +70,12 @@ def _require_weights(network: PreTrainedModel, location: str, revision: str | No
 def encode_by_length(model: SentenceTransformer, texts: list[str], are_queries: bool, prompt: str | None) -> np.ndarray:
     """Texts with a similar number of tokens share a batch, so that next to no padding is computed."""
     encode = model.encode_query if are_queries else model.encode_document
-    if not hasattr(model[0], "auto_model"):
-        # A model of static vectors pads nothing.
+    if _network_of(model) is None:
         return encode(texts, prompt=prompt, show_progress_bar=False)
-    texts = [text[: _CHARACTERS_PER_TOKEN * model.max_seq_length] for text in texts]
-    tokens = model.tokenizer(texts, truncation=True, max_length=model.max_seq_length)["input_ids"]
+    limit = model.max_seq_length
+    assert limit is not None
+    texts = [text[: _CHARACTERS_PER_TOKEN * limit] for text in texts]
+    tokens = model.tokenizer(texts, truncation=True, max_length=limit)["input_ids"]
     lengths = np.array([max(len(ids), 1) for ids in tokens])
     longest_first = np.argsort(-lengths, kind="stable")
     parts = []

@@ -51,7 +51,7 @@ class StudyConfig(Grid):
     """The paper whose tables and report it builds. `probe` follows none, and runs under `frozen` alone."""
     sources: dict[Name, SourceConfig] = Field({})
     """Named downloads and local paths."""
-    corpus: Corpus = Corpus()
+    corpus: Corpus = Corpus(projects=[])
     """The Java that embeddings train on. A study whose columns train on none needs none."""
     tasks: dict[str, dict[str, Any]] = Field({})
     """The settings of each task, by its name."""
