@@ -6,10 +6,10 @@ $defs:
     description: The Java that embeddings train on.
     properties:
       projects:
+        default: []
         description: Each is a source or a path. Calls are resolved only within a project.
         items:
           type: string
-        minItems: 1
         title: Projects
         type: array
         uniqueItems: true
@@ -42,8 +42,6 @@ $defs:
         minimum: 0
         title: Seed
         type: integer
-    required:
-    - projects
     title: Corpus
     type: object
   DatasetEntry:
@@ -556,13 +554,15 @@ properties:
     type: string
   paper:
     default: ding2022
-    description: The paper whose tables and report it builds.
+    description: The paper whose tables and report it builds. `probe` follows none, and runs under `frozen` alone.
     enum:
     - ding2022
     - naming
+    - probe
     title: Paper
     type: string
   sources:
+    default: {}
     description: Named downloads and local paths.
     patternProperties:
       ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
@@ -571,6 +571,14 @@ properties:
     type: object
   corpus:
     $ref: '#/$defs/Corpus'
+    default:
+      projects: []
+      encoding: utf-8
+      max_length: 8
+      max_width: 2
+      max_contexts: 200
+      seed: 1
+    description: The Java that embeddings train on. A study whose columns train on none needs none.
   tasks:
     additionalProperties:
       additionalProperties: true
@@ -680,7 +688,5 @@ required:
 - embeddings
 - datasets
 - study
-- sources
-- corpus
 title: StudyConfig
 type: object

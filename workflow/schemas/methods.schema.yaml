@@ -7,6 +7,8 @@ kinds:
     $ref: '#/$defs/Code2vec'
   cubert:
     $ref: '#/$defs/Cubert'
+  encoder:
+    $ref: '#/$defs/Encoder'
   fasttext:
     $ref: '#/$defs/FastText'
   file:
@@ -280,6 +282,61 @@ $defs:
     required:
     - vocabulary
     title: Cubert
+    type: object
+  Encoder:
+    additionalProperties: false
+    description: A model's output for a whole text, with its own pooling and prompts, or else the mean of its last layer.
+    properties:
+      model:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A Hugging Face id or a local folder. Give either this or `folder`.
+        title: Model
+      folder:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A source that holds the model.
+        title: Folder
+      revision:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The commit, tag or branch of `model` on Hugging Face. Without it, the newest at the time of the download.
+        title: Revision
+      max_tokens:
+        default: 512
+        description: A text is cut after this many of the model's tokens, or at the model's own limit if that is lower.
+        minimum: 1
+        title: Max Tokens
+        type: integer
+      query_prompt:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: What is put before each query or name. The default is the model's own, if it has one.
+        title: Query Prompt
+      code_prompt:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The same for code.
+        title: Code Prompt
+      precision:
+        default: float32
+        description: The number format of the model's weights.
+        enum:
+        - float32
+        - bfloat16
+        title: Precision
+        type: string
+    title: Encoder
     type: object
   FastText:
     additionalProperties: false

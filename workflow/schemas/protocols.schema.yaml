@@ -1,11 +1,41 @@
 # `make settings` generates this file from the classes that declare the settings.
 $schema: https://json-schema.org/draft/2020-12/schema
 kinds:
+  frozen:
+    $ref: '#/$defs/Frozen'
   original:
     $ref: '#/$defs/Original'
   tuned:
     $ref: '#/$defs/Tuned'
 $defs:
+  Frozen:
+    additionalProperties: false
+    description: Each text gets one vector, and nothing in the embedding is trained. Then cosines, or a linear model.
+    properties:
+      whiten:
+        default: true
+        description: Whether whitened vectors are tried too. They are kept if they score higher on validation data.
+        title: Whiten
+        type: boolean
+      tables:
+        default: 5
+        description: The number of random tables that each embedding meets.
+        minimum: 1
+        title: Tables
+        type: integer
+      labels:
+        default:
+        - 100
+        - 1000
+        description: The linear model also runs with each of these numbers of training examples.
+        items:
+          minimum: 1
+          type: integer
+        title: Labels
+        type: array
+        uniqueItems: true
+    title: Frozen
+    type: object
   Original:
     additionalProperties: false
     description: The task's model starts from the embedding's rows as they are, and trains once with the task's settings.

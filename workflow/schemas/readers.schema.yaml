@@ -11,6 +11,8 @@ kinds:
     $ref: '#/$defs/CodeJamTables'
   codeattention:
     $ref: '#/$defs/CodeAttention'
+  cosqa:
+    $ref: '#/$defs/CoSqa'
   deepcom:
     $ref: '#/$defs/DeepCom'
   examples:
@@ -19,6 +21,8 @@ kinds:
     $ref: '#/$defs/Javadoc'
   logged_methods:
     $ref: '#/$defs/LoggedMethods'
+  method_bodies:
+    $ref: '#/$defs/MethodBodies'
   method_names:
     $ref: '#/$defs/MethodNames'
   ojclone:
@@ -99,9 +103,41 @@ $defs:
         description: The encoding of the files, such as `utf-16` or `shift_jis`.
         title: Encoding
         type: string
+      task:
+        default: classification
+        description: With `retrieval`, each program is to find the others of its class.
+        enum:
+        - classification
+        - retrieval
+        title: Task
+        type: string
+      classes:
+        default: 0
+        description: The number of classes that are drawn. 0 takes all.
+        minimum: 0
+        title: Classes
+        type: integer
+      per_class:
+        default: 0
+        description: The number of programs that are drawn from each class. 0 takes all.
+        minimum: 0
+        title: Per Class
+        type: integer
     required:
     - folder
     title: ClassFolders
+    type: object
+  CoSqa:
+    additionalProperties: false
+    description: Web queries, each with the Python function that answers it (Huang et al. 2021). Docstrings stay in.
+    properties:
+      folder:
+        description: Holds code_idx_map.txt, and the files of 500 test and 500 development queries.
+        title: Folder
+        type: string
+    required:
+    - folder
+    title: CoSqa
     type: object
   CodeAttention:
     additionalProperties: false
@@ -312,6 +348,20 @@ $defs:
         minimum: 0
         title: Held Out
         type: integer
+      task:
+        default: comments
+        description: With `search`, each comment is to find its method. A method or a comment that has come before is dropped.
+        enum:
+        - comments
+        - search
+        title: Task
+        type: string
+      methods:
+        default: 0
+        description: For `search`, the number of methods that are drawn. 0 takes all.
+        minimum: 0
+        title: Methods
+        type: integer
     required:
     - folder
     title: DeepCom
@@ -454,6 +504,35 @@ $defs:
     required:
     - project
     title: LoggedMethods
+    type: object
+  MethodBodies:
+    additionalProperties: false
+    description: The bodies of a Java project's methods, without their signatures and with their own names masked.
+    properties:
+      project:
+        description: The project's source, as a folder or an archive. Its tests and generated stubs are left out.
+        title: Project
+        type: string
+      seed:
+        default: 1
+        description: The seed of the split, and of any other random draw.
+        minimum: 0
+        title: Seed
+        type: integer
+      methods:
+        default: 0
+        description: The number of methods that are drawn. 0 takes all.
+        minimum: 0
+        title: Methods
+        type: integer
+      encoding:
+        default: utf-8
+        description: The encoding of the files, such as `utf-16` or `shift_jis`.
+        title: Encoding
+        type: string
+    required:
+    - project
+    title: MethodBodies
     type: object
   MethodNames:
     additionalProperties: false

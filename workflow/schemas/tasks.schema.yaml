@@ -13,8 +13,16 @@ kinds:
     $ref: '#/$defs/Defects'
   logging:
     $ref: '#/$defs/Logging'
+  name_search:
+    $ref: '#/$defs/NameSearch'
   naming:
     $ref: '#/$defs/Naming'
+  retrieval:
+    $ref: '#/$defs/Retrieval'
+  search:
+    $ref: '#/$defs/Search'
+  similarity:
+    $ref: '#/$defs/Similarity'
 $defs:
   Authorship:
     additionalProperties: false
@@ -549,6 +557,31 @@ $defs:
         type: string
     title: Logging
     type: object
+  NameSearch:
+    additionalProperties: false
+    description: A method's name is to find its body, in which the name is masked.
+    properties:
+      encoding:
+        $ref: '#/$defs/Texts'
+        default:
+          comments: false
+        description: What an embedding sees of a program.
+      unknown:
+        default: random
+        description: 'The row of a token that has no entry: random, or the mean of its subwords or n-grams.'
+        enum:
+        - random
+        - compose
+        title: Unknown
+        type: string
+      random_range:
+        default: 0
+        description: Random vectors start from U(-r, r), or from N(0, 1) if r is 0.
+        minimum: 0
+        title: Random Range
+        type: number
+    title: NameSearch
+    type: object
   Naming:
     additionalProperties: false
     description: The copy convolutional attention model predicts a method's name from its body (Allamanis et al. 2016).
@@ -657,6 +690,81 @@ $defs:
         type: integer
     title: Naming
     type: object
+  Retrieval:
+    additionalProperties: false
+    description: A program is to find the others that solve its problem.
+    properties:
+      encoding:
+        $ref: '#/$defs/Texts'
+        default:
+          comments: false
+        description: What an embedding sees of a program.
+      unknown:
+        default: random
+        description: 'The row of a token that has no entry: random, or the mean of its subwords or n-grams.'
+        enum:
+        - random
+        - compose
+        title: Unknown
+        type: string
+      random_range:
+        default: 0
+        description: Random vectors start from U(-r, r), or from N(0, 1) if r is 0.
+        minimum: 0
+        title: Random Range
+        type: number
+    title: Retrieval
+    type: object
+  Search:
+    additionalProperties: false
+    description: A query in words is to find its code.
+    properties:
+      encoding:
+        $ref: '#/$defs/Texts'
+        default:
+          comments: true
+        description: What an embedding sees of a program.
+      unknown:
+        default: random
+        description: 'The row of a token that has no entry: random, or the mean of its subwords or n-grams.'
+        enum:
+        - random
+        - compose
+        title: Unknown
+        type: string
+      random_range:
+        default: 0
+        description: Random vectors start from U(-r, r), or from N(0, 1) if r is 0.
+        minimum: 0
+        title: Random Range
+        type: number
+    title: Search
+    type: object
+  Similarity:
+    additionalProperties: false
+    description: The cosine of two names' vectors is to follow how alike people find them.
+    properties:
+      encoding:
+        $ref: '#/$defs/Texts'
+        default:
+          comments: false
+        description: What an embedding sees of a program.
+      unknown:
+        default: random
+        description: 'The row of a token that has no entry: random, or the mean of its subwords or n-grams.'
+        enum:
+        - random
+        - compose
+        title: Unknown
+        type: string
+      random_range:
+        default: 0
+        description: Random vectors start from U(-r, r), or from N(0, 1) if r is 0.
+        minimum: 0
+        title: Random Range
+        type: number
+    title: Similarity
+    type: object
   Statements:
     additionalProperties: false
     description: A program as ASTNN's sequence of statement trees (Zhang et al. 2019).
@@ -698,6 +806,17 @@ $defs:
         title: Min Count
         type: integer
     title: Subtokens
+    type: object
+  Texts:
+    additionalProperties: false
+    description: Tables and encoders see the same text. Its words are its identifiers, keywords and numbers, in strings too.
+    properties:
+      comments:
+        default: false
+        description: Whether comments and docstrings stay in.
+        title: Comments
+        type: boolean
+    title: Texts
     type: object
   Tokens:
     additionalProperties: false

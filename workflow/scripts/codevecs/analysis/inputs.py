@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codevecs.analysis.results import Results
 from codevecs.analysis.stored import ScoredRun
 from codevecs.analysis.table import Entry, Number, Table, number
-from codevecs.results.manifest import ORIGINAL, Manifest, RunEntry
+from codevecs.results.manifest import FROZEN, ORIGINAL, Manifest, RunEntry
 from codevecs.results.records import read_if_whole
 
 _MOST_NAMED = 3
@@ -31,20 +31,22 @@ def dataset_counts(
 
     The records of the runs in `scored` are taken from there, since a pack has no file for each.
     """
-    runs_by_dataset: dict[str, list[RunEntry]] = {}
+    runs_by_row: dict[str, list[RunEntry]] = {}
     for run in runs:
         row = manifest.rows[run.row]
-        if not row.variant and row.protocol == ORIGINAL:
-            runs_by_dataset.setdefault(row.dataset, []).append(run)
+        is_only_frozen = row.variant == FROZEN and row.dataset not in manifest.rows
+        if is_only_frozen or (not row.variant and row.protocol == ORIGINAL):
+            runs_by_row.setdefault(run.row, []).append(run)
     counts = []
-    for dataset, own_runs in runs_by_dataset.items():
-        read = read_if_whole(folder / "datasets" / dataset / "dataset.json")
-        encoded = read_if_whole(folder / "datasets" / dataset / "encoding.json")
+    for name, own_runs in runs_by_row.items():
+        row = manifest.rows[name]
+        # A dataset whose leaks were taken out has a folder under its row's name.
+        place = folder / "datasets" / (row.dataset if row.shares_examples else name)
+        read, encoded = (read_if_whole(place / file) for file in ("dataset.json", "encoding.json"))
         if read and encoded:
             missing = _without_vector(folder, manifest, own_runs, scored or {})
-            title = manifest.rows[dataset].title
             counts.append(
-                InputCounts(title, encoded["programs"], encoded["problems"], read.get("left_out", {}), missing)
+                InputCounts(row.title, encoded["programs"], encoded["problems"], read.get("left_out", {}), missing)
             )
     return counts
 
@@ -56,8 +58,10 @@ def _without_vector(
     for run in runs:
         record = scored[run.path].record if run.path in scored else read_if_whole(folder / f"{run.path}.json")
         coverage = (record or {}).get("coverage")
-        if coverage:
-            missing[manifest.columns[run.embedding].title] = 100 * (1 - coverage["occurrences"])
+        # An embedding's own random tables have its coverage, and are no column.
+        if coverage and run.embedding in manifest.columns:
+            covered = coverage["occurrences"] + coverage.get("composed_occurrences", 0)
+            missing[manifest.columns[run.embedding].title] = 100 * (1 - covered)
     return missing
 
 

@@ -14,6 +14,7 @@ from codevecs.planning.describe import describe
 from codevecs.planning.plan import Plan
 from codevecs.planning.runs import Cell
 from codevecs.planning.study import Row
+from codevecs.recipes.dataset import LEFT_OUT
 from codevecs.recipes.making import make_with_inputs
 from codevecs.recipes.run import PREDICTIONS
 from codevecs.recipes.sources import downloads_of
@@ -66,7 +67,12 @@ class Judge:
         self._download([*tables, *(result for results in outputs.values() for result in results)])
         make([[table] for table in _unfinished(tables)], "tables")
         self._download(map(plan.dataset, rows))
-        make([[encoding] for encoding in _unfinished(map(plan.encoding, rows))], "datasets")
+        unread = {plan.encoding(row): row for row in rows if not plan.encoding(row).stored()}
+        make([[encoding] for encoding in unread], "datasets")
+        for row in unread.values():
+            dataset = plan.dataset(row)
+            if self.say and (left_out := sum(dataset.record()["left_out"].values())):
+                self.say(f"{row.title}: {left_out:,} of its inputs are left out. {dataset.folder / LEFT_OUT} says why.")
 
         # An encoder runs in this process, with all cores, so that it is loaded once.
         machine = Machine(plan.study.config.device, threads=self.cores)

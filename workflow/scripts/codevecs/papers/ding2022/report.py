@@ -7,6 +7,7 @@ import pandas as pd
 
 from codevecs.analysis import verdict_page
 from codevecs.analysis.answers import NO_VERDICTS, listed
+from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.page import Drawing, Evidence, render_body
 from codevecs.analysis.ranks import task_means
 from codevecs.analysis.results import Results
@@ -46,7 +47,7 @@ def _of_own_data(results: Results, evidence: Evidence) -> str:
     """None of the study's datasets is the paper's, so its report says nothing about the paper."""
     columns = [*results.columns(3), *results.that_ran([TFIDF])]
     note = "Bold is the best of a row. None is random vectors. A lead here may be luck."
-    scores = score_table(results, "Test scores without tuning", columns, note)
+    scores = score_table(results, "Test scores without tuning", columns, note).with_notes(input_notes(results, columns))
     settings = replace(evidence.tables["table2"], title="Settings of each embedding")
     evidence = replace(evidence, tables={**evidence.tables, "scores": scores, "settings": settings})
     sentences = [NO_VERDICTS, *_against_tfidf(results)]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from codevecs.analysis.inputs import input_notes
 from codevecs.analysis.resampled import rows_with_records
 from codevecs.analysis.results import Results
 from codevecs.analysis.scores import score_table
@@ -35,4 +36,6 @@ def table(results: Results) -> Table:
         rows.append([*start, row.metric_title, *with_best_in_bold(means["score"])])
         if row.metric == "mrr" and row.task == "search":
             rows.append([*start, Ndcg.title, *with_best_in_bold(means["ndcg"])])
-    return Table("Scores", ["Dataset", "Labels", "Metric", *results.titles(columns)], rows, [_NOTE])
+    return Table(
+        "Scores", ["Dataset", "Labels", "Metric", *results.titles(columns)], rows, [_NOTE, *input_notes(results)]
+    )
