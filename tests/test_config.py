@@ -83,7 +83,7 @@ def test_a_study_can_extend_another(tmp_path, monkeypatch):
     assert study.config.sources["poj104"].model_dump(exclude_unset=True) == {"path": "here"}
 
 
-@pytest.mark.parametrize(("config", "columns"), [({}, 10), (QUICK, 9), ({"skip": ["glove"], "seeds": [1, 2]}, 18)])
+@pytest.mark.parametrize(("config", "columns"), [({}, 10), (QUICK, 11), ({"skip": ["glove"], "seeds": [1, 2]}, 18)])
 def test_the_grid_is_22_datasets_by_the_columns(config, columns):
     manifest = describe(plan_of(config))
     shown = [name for name, column in manifest.columns.items() if column.tables]

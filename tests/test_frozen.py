@@ -75,7 +75,7 @@ def test_the_scale_of_a_file_changes_nothing(task):
     pd.testing.assert_frame_equal(*cells)
 
 
-def test_a_texts_vector_is_the_weighted_mean_of_its_centred_and_composed_rows():
+def test_a_texts_vector_is_the_weighted_mean_of_its_centred_rows():
     """The oracle is scikit-learn's TF-IDF, fitted on the documents alone."""
     rng = np.random.default_rng(1)
     table = {name: rng.standard_normal(5) for name in ("get", "name", "size", "list", "getsize", "only")}
@@ -87,12 +87,13 @@ def test_a_texts_vector_is_the_weighted_mean_of_its_centred_and_composed_rows():
     rows = rows.drop_duplicates("code")
     cell = api.score_cell({"reader": "examples", "task": "search", "path": rows}, table)
 
-    vectors = table | {"getname": (table["get"] + table["name"]) / 2}
-    known = ["getname", "getsize", "list", "size", "name", "only"]
-    centred = np.array([vectors[name] for name in known])
+    # The table has `getSize` whole, and lacks `getName`.
+    known = ["get", "getsize", "list", "size", "name", "only"]
+    centred = np.array([table[name] for name in known])
     centred -= centred.mean(axis=0)
-    weighting = TfidfVectorizer(vocabulary=known, sublinear_tf=True).fit(rows["code"])
-    searched, asked = (weighting.transform(rows[column]) @ centred for column in ("code", "label"))
+    texts = rows[["code", "label"]].replace("getName", "get name", regex=True)
+    weighting = TfidfVectorizer(vocabulary=known, sublinear_tf=True).fit(texts["code"])
+    searched, asked = (weighting.transform(texts[column]) @ centred for column in ("code", "label"))
     cosines = asked @ (searched / np.linalg.norm(searched, axis=1, keepdims=True)).T
     own = cosines.diagonal()[:, None]
     assert (1 + (cosines > own + 1e-5).sum(axis=1) <= cell.predictions["prediction"]).all()

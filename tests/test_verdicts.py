@@ -68,8 +68,8 @@ def test_a_signal_that_only_the_vectors_carry_helps_and_noise_does_not():
         ({"a": [1, 2], "b": [1]}, "tuned", "of one width"),
         ({"a": [np.nan]}, "tuned", "finite"),
         ({}, "tuned", "at least one"),
-        ([1, 2], "tuned", "a list is no table"),
-        ({"a": [1]}, "original", "only 'tuned' gives verdicts"),
+        ([1, 2], "tuned", "a list is no embedding"),
+        ({"a": [1]}, "original", "only 'frozen' and 'tuned' give verdicts"),
     ],
 )
 def test_what_compare_refuses(vectors, protocol, message):
@@ -81,7 +81,7 @@ def run_verdicts(folder, config):
     """Make the runs of `tuned` in this process."""
     plan = Plan(load_study(config), Workspace(folder))
     manifest = describe(plan)
-    runs = [run for run in manifest.runs if manifest.rows[run.row].gives_verdicts]
+    runs = [run for run in manifest.runs if manifest.rows[run.row].protocol == "tuned"]
     for run in runs:
         make_with_inputs(plan.results[run.path], Machine("cpu"))
         plan.results[run.path].show()

@@ -166,7 +166,7 @@ def test_compare_runs_only_the_new_column(small, tmp_path):
     write_config(folder, STUDY | {"protocols": {"tuned": {"only": ["ant"], "linear_tables": 3, "seeds": [1, 2, 3]}}})
     done = codevecs(folder, *command, package=folder / "workflow/scripts")
     assert "Does glove.txt.gz help?" in done.stdout, done.stderr
-    assert "Overall, against random vectors" in done.stdout
+    assert "Against random vectors" in done.stdout
     assert "Holm" not in done.stdout
     assert len(list(folder.glob("results/small/cells/ant@tuned/*"))) == 2
     assert not (folder / "results/small/cells/ant@tuned/glove").exists()

@@ -3,7 +3,7 @@
 import hashlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from codevecs.recipes.run import Run, open_table
 from codevecs.results.hashes import digest
 from codevecs.results.recipe import Configured, Input
 from codevecs.tasks.task import Outcome, Trial
-from codevecs.vectors.composition import composition_of
+from codevecs.vectors.composition import split_and_compose
 
 if TYPE_CHECKING:
     from codevecs.tasks.learners.linear import Features
@@ -95,11 +95,10 @@ class FrozenTable(FrozenRun):
 
         table = open_table(self.vectors.path, self.subwords.path, self.vectors.sha256())
         made_from = [self.vectors.identity, self.vectors.sha256(), self.arrays.identity]
-        composition = _made_once("composition", made_from, lambda: composition_of(table, trial.data.vocabulary, True))
-        rows = composition.rows
+        terms, composition = _made_once("terms", made_from, lambda: split_and_compose(table, trial.data.vocabulary))
         if self.draw:
-            rows = random_rows(composition.keys, rows.shape[1], self.draw)
-        return self._forms_of(table_vectors(trial.data, composition.weights, rows), trial, composition.coverage)
+            composition = replace(composition, rows=random_rows(composition.keys, table.vectors.dim, self.draw))
+        return self._forms_of(table_vectors(trial.data, terms, composition), trial, composition.coverage)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def planned_studies(config: Mapping[str, Any]) -> list[PlannedStudy]:
     for study in studies:
         in_run = Path(study.name).relative_to(first)
         in_reference = PROBE / in_run if first == PROBE else in_run
-        planned.append(PlannedStudy(StudySchedule(Plan(study, Workspace())).manifest, in_reference, in_run))
+        planned.append(PlannedStudy(StudySchedule(Plan(study, Workspace())).manifest_with_keys, in_reference, in_run))
     return planned
 
 

@@ -1,6 +1,6 @@
 """How each token of a dataset's vocabulary is made from a table's rows: one whole entry, or the mean of its pieces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,6 +58,32 @@ def composition_of(table: TokenTable, vocabulary: pd.DataFrame, compose: bool) -
         keys += [mark + table.piece_file.keys[row] for row in piece_rows]
         rows = np.vstack([rows, table.piece_file.rows(piece_rows)])
     return Composition(hstack([entry_weights, as_means(piece_counts)], format="csr"), keys, rows, coverage)
+
+
+def split_and_compose(table: TokenTable, vocabulary: pd.DataFrame) -> tuple["csr_matrix", Composition]:
+    """Replace each word that the table lacks by its subtokens, and compose the terms that result.
+
+    Returns how often each word has each term, (vocabulary, terms), and the terms' composition, with the words'
+    coverage. As terms of their own, the subtokens of `getName` get the same vectors and weights as `get` and `name`.
+    """
+    terms_of_words = []
+    spelling_of_term = {}
+    is_found = np.zeros(len(vocabulary), bool)
+    words = zip(vocabulary["token"].tolist(), vocabulary["spelling"].tolist(), strict=True)
+    for place, (token, spelling) in enumerate(words):
+        is_found[place] = bool(spelling) and table.entry(token, spelling) is not None
+        subtokens = list(split_name(spelling))
+        # A word of one subtoken is looked up in lower case, as it would be within an identifier.
+        if subtokens and (subtokens == [token] or not is_found[place]):
+            terms_of_words.append(subtokens)
+        else:
+            terms_of_words.append([token])
+            spelling_of_term[token] = spelling
+    counts, terms = _counts(terms_of_words)
+    spellings = [spelling_of_term.get(term, term) for term in terms]
+    composition = composition_of(table, pd.DataFrame({"token": terms, "spelling": spellings, "count": 1}), compose=True)
+    is_composed = ~is_found & (counts @ composition.is_known > 0)
+    return counts, replace(composition, coverage=_coverage(vocabulary, is_found, is_composed))
 
 
 def subtoken_counts(vocabulary: pd.DataFrame) -> tuple["csr_matrix", list[str]]:

@@ -7,19 +7,20 @@ from scipy import sparse
 from codevecs.datasets.encoded import Encoded
 from codevecs.protocols.tuning.tables import seeded_rows
 from codevecs.tasks.learners.counts import symbol_counts, tfidf
-from codevecs.vectors.composition import as_means, subtoken_counts
+from codevecs.vectors.composition import Composition, as_means, subtoken_counts
 
 
-def table_vectors(data: Encoded, composition: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
-    """The TF-IDF-weighted mean of each text's centred token vectors: (programs, width).
+def table_vectors(data: Encoded, terms: sparse.csr_matrix, composition: Composition) -> np.ndarray:
+    """`terms` says how often each word has each of the composition's terms. One without a row is left out."""
+    is_known = composition.is_known
+    return _weighted_means(data, terms[:, is_known], composition.weights[is_known] @ composition.rows)
 
-    The tokens' vectors are `composition @ rows`. A token that has none is left out of the mean.
-    """
-    is_known = np.diff(composition.indptr) > 0
-    tokens = composition[is_known] @ rows
-    weights = as_means(_weighted(data, symbol_counts(data)[:, is_known])).astype(np.float32)
+
+def _weighted_means(data: Encoded, terms: sparse.csr_matrix, vectors: np.ndarray) -> np.ndarray:
+    """The TF-IDF-weighted mean of the centred vectors of each text's terms: (programs, width)."""
+    weights = as_means(_weighted(data, symbol_counts(data) @ terms)).astype(np.float32)
     # The mean is taken in float64, so that rows which are all the same leave zeros and no rounding error.
-    return weights @ (tokens - tokens.mean(axis=0, dtype=np.float64).astype(np.float32))
+    return weights @ (vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32))
 
 
 def random_rows(keys: list[str], width: int, draw: int) -> np.ndarray:
@@ -30,7 +31,7 @@ def random_rows(keys: list[str], width: int, draw: int) -> np.ndarray:
 def random_subtoken_vectors(data: Encoded, width: int, draw: int) -> np.ndarray:
     """As `table_vectors`, for a random table that has every subtoken."""
     counts, subtokens = subtoken_counts(data.vocabulary)
-    return table_vectors(data, as_means(counts), random_rows(subtokens, width, draw))
+    return _weighted_means(data, counts, random_rows(subtokens, width, draw))
 
 
 def tfidf_forms(data: Encoded) -> dict[str, sparse.csr_matrix]:
