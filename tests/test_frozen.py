@@ -5,8 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks import calibration
 from codevecs import api
@@ -14,6 +16,7 @@ from codevecs.analysis.uncertainty import Scores, gain_of
 from codevecs.analysis.verdicts import VerdictLine
 from codevecs.planning.loading import load_study
 from codevecs.protocols.freezing.ridge import ridge
+from codevecs.protocols.tuning.whitening import whitened
 from codevecs.results.workspace import Workspace
 from codevecs.vectors.store import write_vectors
 
@@ -202,3 +205,11 @@ def test_noise_seldom_wins_a_verdict(tmp_path):
     counts = calibration.summary(calibration.under_frozen(config, list(noise), Workspace(tmp_path), cores=1))
     assert counts.loc["one dataset", "intervals"] == 30
     assert counts.loc["one dataset", "excluding_zero"] <= 4
+
+
+def test_whitening_gives_the_angles_of_pca_and_leaves_out_the_other_rows():
+    rng = np.random.default_rng(0)
+    features = rng.standard_normal((50, 4)) @ rng.standard_normal((4, 4)) + 3
+    (ours,) = whitened(features, np.arange(40), [1e-12])
+    expected = PCA(whiten=True).fit(features[:40]).transform(features)
+    np.testing.assert_allclose(cosine_similarity(ours), cosine_similarity(expected), atol=1e-6)

@@ -19,6 +19,9 @@ from codevecs.vectors.spelling import TokenTable
 if TYPE_CHECKING:
     from codevecs.tasks.learners.linear import Features
 
+# A linear model's penalty decides how far it trusts a weak direction. Cosines have none, so two strengths are tried.
+_FLOORS = {"partly whitened": 1.0, "whitened": 1e-4}
+
 
 class Frozen(Protocol):
     """Each text gets one vector, and nothing in the embedding is trained. Then cosines, or a linear model."""
@@ -36,15 +39,16 @@ class Frozen(Protocol):
     def forms(self, vectors: np.ndarray, data: Encoded, metric: Metric) -> dict[str, "Features"]:
         """The forms of the programs' vectors that validation data chooses from. A tie goes to the first."""
         from codevecs.protocols.tuning.linear import standardised_and_whitened
+        from codevecs.protocols.tuning.whitening import whitened
 
         training = np.unique(programs_of(data.examples, "train"))
-        by_cosine = _is_by_cosine(data, metric)
-        if by_cosine and not (self.whiten and len(training) and len(data.split("validation"))):
-            return {"plain": vectors}
-        forms = standardised_and_whitened(vectors, training)
-        if by_cosine:
-            return {"plain": vectors, "whitened": forms["whitened"]}
-        return forms if self.whiten else {"standardised": forms["standardised"]}
+        if not _is_by_cosine(data, metric):
+            forms = standardised_and_whitened(vectors, training)
+            return forms if self.whiten else {"standardised": forms["standardised"]}
+        forms = {"plain": vectors}
+        if self.whiten and len(training) and len(data.split("validation")):
+            forms |= zip(_FLOORS, whitened(vectors, training, list(_FLOORS.values())), strict=True)
+        return forms
 
     def test(self, forms: Mapping[str, "Features"], trial: Trial) -> Outcome:
         """Choose among the forms, each with a row for every program, and predict the test set."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import sklearn
-from scipy.linalg import solve_triangular
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -18,13 +17,13 @@ from threadpoolctl import ThreadpoolController
 from codevecs.errors import InputError
 from codevecs.protocols.tuning.examples import folds_of
 from codevecs.protocols.tuning.flags import TRIVIAL, is_trivial
+from codevecs.protocols.tuning.whitening import whitened
 from codevecs.tasks.learners.linear import Features
 from codevecs.tasks.task import Outcome, Trial
 
 # The values of scikit-learn's C, for features whose rows have a mean square norm of 1. A tie goes to the first.
 INVERSE_PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
 _FOLDS = 3
-# Whitening adds this share of the mean variance to each direction's, so that it does not blow up rounding errors.
 _WHITENING_FLOOR = 0.01
 
 
@@ -50,11 +49,8 @@ def standardised_and_whitened(features: np.ndarray, training: np.ndarray) -> dic
     centred = features - features[training].mean(axis=0)
     deviations = centred[training].std(axis=0)
     standardised = centred / np.where(deviations > 0, deviations, 1)
-    covariance = standardised[training].T @ standardised[training] / len(training)
-    # Any square root of the covariance gives the same angles and norms, and Cholesky's is the quickest to find.
-    root = np.linalg.cholesky(covariance.astype(np.float64) + _WHITENING_FLOOR * np.eye(len(covariance)))
-    whitened = solve_triangular(root.astype(features.dtype), standardised.T, lower=True, check_finite=False).T
-    forms = {"standardised": standardised, "whitened": whitened}
+    (decorrelated,) = whitened(standardised, training, [_WHITENING_FLOOR])
+    forms = {"standardised": standardised, "whitened": decorrelated}
     return {name: form / (np.sqrt(np.square(form[training]).sum(axis=1).mean()) or 1) for name, form in forms.items()}
 
 
