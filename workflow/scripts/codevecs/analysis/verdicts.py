@@ -15,6 +15,7 @@ from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED
 
 OVERALL = "(all)"
 HELPS, HURTS, NEGLIGIBLE, UNDECIDED = "helps", "hurts", "negligible", "undecided"
+BOTH_FAILED = "both sides failed to learn"
 
 
 class VerdictLine(NamedTuple):
@@ -103,7 +104,7 @@ def line_of(name: str, rows: list[ResampledRow], embedding: str, baseline: str, 
         flags.append("too few seeds, tables or test examples for an interval")
     if np.average([all(map(one.has_failed, sides)) for one in rows], weights=_weights(rows)) > 0.5:
         verdict = UNDECIDED
-        flags.append("both sides failed to learn")
+        flags.append(BOTH_FAILED)
     for side, cell in zip((embedding, baseline), sides, strict=True):
         flags += [f"{side} {flag}" for flag in _counted_flags(rows, cell)]
     record = rows[0].runs[embedding].iloc[0]

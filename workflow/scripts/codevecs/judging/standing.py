@@ -8,7 +8,7 @@ import numpy as np
 from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Entry, Number, Table, number, signed
-from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL, VerdictLine, line_of, pooled_score
+from codevecs.analysis.verdicts import BOTH_FAILED, HELPS, HURTS, OVERALL, VerdictLine, line_of, pooled_score
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF
 
 # A task with more datasets than this is shown as their mean.
@@ -68,7 +68,8 @@ def _entries(pool: Pool, embedding: str, rivals: Collection[str]) -> list[Entry]
 def _verdict(line: VerdictLine) -> Number:
     """Such as `+4.2 ±1.1 helps`. The intervals are symmetric."""
     half_width = "" if np.isnan(line.low) else f" ±{number(line.high - line.gain).text}"
-    return Number(f"{signed(line.gain).text}{half_width} {line.verdict}", bold=line.verdict in (HELPS, HURTS))
+    word = f"{line.verdict} (neither learned)" if BOTH_FAILED in line.flags else line.verdict
+    return Number(f"{signed(line.gain).text}{half_width} {word}", bold=line.verdict in (HELPS, HURTS))
 
 
 def _place(rows: list[ResampledRow], embedding: str, rivals: Collection[str]) -> Number:

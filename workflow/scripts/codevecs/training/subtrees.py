@@ -29,7 +29,9 @@ def subtree_maxima(table: Tensor, forest: Forest[Tensor]) -> Tensor:
     if not devices.accelerated(table):
         return _SubtreeMaxima.apply(table, *forest)
     # The sum of a range is the difference of two running sums. In float32 that would lose most of its digits.
-    running = F.pad(F.embedding(forest.symbols, table).double().cumsum(dim=0), (0, 0, 1, 0))
+    # A GPU adds up a tensor's last axis in parallel, and any other one element after another.
+    by_column = F.embedding(forest.symbols, table).T.contiguous().double()
+    running = F.pad(by_column.cumsum(dim=1), (1, 0)).T.contiguous()
     nodes = torch.arange(len(forest.symbols), device=table.device)
     sums = (running.index_select(0, nodes + forest.sizes) - running[:-1]).float()
     return sums.gather(0, segment_argmax(sums, nodes[:, None], forest.roots))
