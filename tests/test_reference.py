@@ -15,13 +15,16 @@ from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.papers.rebuild import rebuild_report
 from codevecs.planning.config import merge
+from codevecs.recipes.sources import downloads_of
 from codevecs.reference.__main__ import app
 from codevecs.reference.merge import merge_run
 from codevecs.reference.origins import stored_origins
 from codevecs.reference.units import planned_studies
 from codevecs.results.hashes import content_hash
+from codevecs.results.manifest import read_manifest
 from codevecs.results.records import read_record, write_record
-from studies import ANT
+from codevecs.schedule.gaps import note_missing
+from studies import ANT, plan_of
 
 GRID = {
     "embeddings": {"none": {"method": "random"}, "glove": {"method": "glove"}},
@@ -255,8 +258,14 @@ def test_the_commands_merge_into_quicks_reference_and_check_it(tmp_path, monkeyp
     assert "results/quick holds no finished run" in str(CliRunner().invoke(app, ["merge", "results/quick"]).exception)
     assert not Path("results").exists()
 
-    finish(Path("results/part"), {"extends": "quick", "study": "part", "only": ["gcj"], "naming": None}, ["original"])
+    # This run could not download CodeBERT.
+    part = {"extends": "quick", "study": "part", "only": ["gcj"], "naming": None, "skip": ["codebert"]}
+    finish(Path("results/part"), part, ["original"])
+    (codebert,) = downloads_of(plan_of({"extends": "quick"}).embedding("codebert"))
+    assert "unfinished" in str(CliRunner().invoke(app, ["merge", "results/part"]).exception)
+    note_missing(Path("results/part"), [codebert.name])
     assert CliRunner().invoke(app, ["merge", "results/part"]).output.startswith("authorship@original: merged.")
+    assert read_manifest(Path("results/reference")).notes["codebert"].startswith("CodeBERT was not run")
     checked = CliRunner().invoke(app, ["check"])
     states = dict(line.split()[:2] for line in checked.output.splitlines() if "@" in line)
     assert checked.exit_code == 1

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from codevecs.reference.merge import merge_run
 from codevecs.reference.origins import described, stored_origins
 from codevecs.reference.units import CURRENT, MISSING, PlannedStudy, planned_studies
 from codevecs.results.manifest import MANIFEST, PROBE, read_manifest
+from codevecs.schedule.gaps import noted_missing
 
 REFERENCE = Path("results/reference")
 QUICK = "quick"
@@ -24,7 +26,7 @@ def merge(run: Annotated[Path, typer.Argument(help="A results/<study>/ of quick 
     """Merge each task that RUN has finished under a protocol, and make the reference's tables again."""
     if not (run / MANIFEST).exists():
         raise InputError(f"{run} holds no finished run: it has no {MANIFEST}. Nothing was changed.")
-    studies = planned_studies({"extends": PROBE if read_manifest(run).paper == PROBE else QUICK})
+    studies = _planned(PROBE if read_manifest(run).paper == PROBE else QUICK, noted_missing(run))
     # Matplotlib would write the time into each figure, and git would see a change where there is none.
     os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
     typer.echo("\n".join(merge_run(run, REFERENCE, studies)) + "\n")
@@ -36,9 +38,15 @@ def merge(run: Annotated[Path, typer.Argument(help="A results/<study>/ of quick 
 @app.command()
 def check() -> None:
     """Say which units are current, stale or missing, and fail unless all are current. This runs nothing."""
-    states = _print_states([study for name in (QUICK, PROBE) for study in planned_studies({"extends": name})])
+    states = _print_states([study for name in (QUICK, PROBE) for study in _planned(name)])
     if states != {CURRENT}:
         raise typer.Exit(1)
+
+
+def _planned(name: str, missing_in_run: Sequence[str] = ()) -> list[PlannedStudy]:
+    """The reference goes without a model that any of its runs could not download."""
+    folder = REFERENCE / PROBE if name == PROBE else REFERENCE
+    return planned_studies({"extends": name}, {*noted_missing(folder), *missing_in_run})
 
 
 def _print_states(studies: list[PlannedStudy]) -> set[str]:

@@ -21,6 +21,7 @@ from codevecs.reference.units import CURRENT, MISSING, STALE, PlannedStudy, colu
 from codevecs.results.files import remove
 from codevecs.results.manifest import MANIFEST, VERDICTS, Manifest, RunEntry
 from codevecs.results.records import write_record
+from codevecs.schedule.gaps import note_missing
 
 _RENDERED = ("tables", "figures", "comparisons", "scores.csv", "intervals.csv", VERDICTS, REPORT)
 
@@ -47,6 +48,7 @@ def merge_run(run: Path, reference: Path, studies: Sequence[PlannedStudy]) -> li
         note = _note(states | dict.fromkeys(taken, CURRENT))
         for study, source in zip(studies, sources, strict=True):
             _merge_study(study, source, [unit for unit in study.units if unit in taken], new, note)
+        note_missing(new / studies[0].in_reference, studies[0].missing)
         _render(new, studies)
     return lines
 

@@ -1,6 +1,6 @@
 """The units that the reference should have by today's config and code, and how stored runs compare with those."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from codevecs.planning.loading import load_studies
 from codevecs.planning.plan import Plan
 from codevecs.results.manifest import MANIFEST, PROBE, Manifest, RunEntry, baseline_for, read_manifest
 from codevecs.results.workspace import Workspace
+from codevecs.schedule.gaps import without_downloads
 from codevecs.schedule.study import StudySchedule
 
 CURRENT, STALE, MISSING = "current", "stale", "missing"
@@ -23,6 +24,8 @@ class PlannedStudy:
     # Its folder within the reference, and within the folder of a run. A nested study has one in both.
     in_reference: Path
     in_run: Path
+    # The names of the downloads that it goes without.
+    missing: list[str]
 
     @cached_property
     def units(self) -> dict[str, list[RunEntry]]:
@@ -45,15 +48,22 @@ class PlannedStudy:
         return states
 
 
-def planned_studies(config: Mapping[str, Any]) -> list[PlannedStudy]:
-    """A config's study, and any that is nested in it. Planning downloads and runs nothing."""
+def planned_studies(config: Mapping[str, Any], missing: Collection[str] = ()) -> list[PlannedStudy]:
+    """A config's study, and any that is nested in it. Planning downloads and runs nothing.
+
+    The columns that need one of the `missing` downloads are left out, as a run leaves them out.
+    """
     studies = load_studies(config)
     first = studies[0].name
     planned = []
     for study in studies:
+        workspace = Workspace()
+        schedule = StudySchedule(Plan(study, workspace))
+        if missing:
+            schedule = StudySchedule(Plan(without_downloads(schedule, missing), workspace))
         in_run = Path(study.name).relative_to(first)
         in_reference = PROBE / in_run if first == PROBE else in_run
-        planned.append(PlannedStudy(StudySchedule(Plan(study, Workspace())).manifest_with_keys, in_reference, in_run))
+        planned.append(PlannedStudy(schedule.manifest_with_keys, in_reference, in_run, sorted(missing)))
     return planned
 
 

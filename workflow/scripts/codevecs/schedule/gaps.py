@@ -48,10 +48,10 @@ def without_downloads(study: StudySchedule, missing: Collection[str]) -> Study:
     return replace(plan.study, config=config.model_copy(update=changes))
 
 
-def note_missing(folder: Path, missing: list[Download]) -> None:
+def note_missing(folder: Path, missing: list[str]) -> None:
     """A cluster's jobs plan the study again, and must leave out the same columns. So must a run that fetches none."""
     if missing:
-        write_record(folder / _MISSING, {"downloads": [download.name for download in missing]})
+        write_record(folder / _MISSING, {"downloads": missing})
     else:
         (folder / _MISSING).unlink(missing_ok=True)
 

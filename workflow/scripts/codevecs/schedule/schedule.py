@@ -198,7 +198,7 @@ class Schedule:
                 if isinstance(step.job, SummaryJob) and not step.is_due:
                     current += [*step.files, step.job.receipt_path]
         earlier = prepare_folders(list(self.studies.values()), current)
-        note_missing(self.first.folder, self.missing)
+        note_missing(self.first.folder, [download.name for download in self.missing])
         return earlier
 
 
