@@ -6,6 +6,8 @@ import pytest
 import torch
 from hypothesis import settings
 
+from codevecs.io.home import HOME
+from codevecs.judging import shipped
 from codevecs.sample.generate import generate
 from studies import codevecs, copy_project
 
@@ -31,6 +33,7 @@ def pytest_collection_modifyitems(items):
 def installed(tmp_path_factory):
     """A folder that holds the contents of the project's wheel."""
     source, folder = copy_project(tmp_path_factory.mktemp("source")), tmp_path_factory.mktemp("site")
+    shutil.copytree(shipped.FOLDER, source / shipped.FOLDER.relative_to(HOME))
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
     )

@@ -5,12 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from typer.testing import CliRunner
 
 from codevecs.analysis.packed import open_pack, pack_study
 from codevecs.analysis.results import read_csv
 from codevecs.cli import app
 from codevecs.errors import InputError
+from codevecs.io.home import HOME
 from codevecs.judging import shipped
 from codevecs.papers.rebuild import open_study
 from codevecs.vectors.store import write_vectors
@@ -42,6 +44,7 @@ def built(tmp_path_factory):
         dataset_for(task)["path"].to_csv(folder / f"{task}.csv", index=False)
     for name, noise in (("exact", 0), ("blurred", 2), ("mine", 0.7), ("noise", 1000)):
         save_table(folder / f"{name}.bin", noise)
+    torch.manual_seed(0)
     save_model(folder / "tiny")
     save_tokenizer(folder / "tiny")
     snakemake(folder, *write_config(folder, config_in(folder)))
@@ -70,7 +73,7 @@ def test_the_workflow_judges_tables_and_an_encoder(built):
     folder = built / "results" / "own"
     lines = read_csv(folder / "verdicts.csv").set_index(["dataset", "labels", "embedding", "baseline"])
     assert lines.loc[("search", 0, "exact", "none"), "verdict"] == "helps"
-    assert lines.loc[("search", 0, "tiny", "control_tfidf"), "verdict"] != "helps"
+    assert lines.loc[("search", 0, "tiny", "none"), "high"] < lines.loc[("search", 0, "exact", "none"), "low"]
     assert set(lines.loc["defects"].index.get_level_values("labels")) == {20, 144}
     assert np.load(folder / "outputs" / "search" / "tiny.npy").shape == (120, 4)
     scores = pd.read_csv(folder / "scores.csv")
@@ -121,6 +124,7 @@ def test_shipped_scores_of_other_examples_or_scoring_are_not_used(built, compare
     assert "Place" not in compare(built / "mine.bin", "--datasets", "search", protocols={"frozen": frozen}).stdout
 
 
+@pytest.mark.filterwarnings("ignore:Glyph 27")
 def test_several_files_and_a_name_that_is_markup(built, compare, tmp_path):
     odd = tmp_path / "<b>\x1b$x$.bin"
     odd.write_bytes((built / "noise.bin").read_bytes())
@@ -169,3 +173,8 @@ def test_the_shipped_scores_are_of_todays_datasets_and_scoring():
     for run in packed.runs:
         today = plan.runs(plan.cells[run.cell])[0]
         assert packed.scored_run(run).record["code"] == today.recipe.code.hash
+
+
+def test_the_wheel_has_the_shipped_scores(installed):
+    packed = open_pack(installed / "codevecs/bundle" / shipped.FOLDER.relative_to(HOME), rows=["cosqa@frozen"])
+    assert {"minilm", "modernbert", "control_tfidf"} <= {run.embedding for run in packed.runs}
