@@ -10,8 +10,9 @@ import subprocess
 import pandas as pd
 import pytest
 
+from codevecs.analysis.page import Evidence, render, render_page
 from codevecs.analysis.verdict_lines import Titles
-from codevecs.analysis.verdict_page import page_of_lines
+from codevecs.analysis.verdict_page import TEMPLATE, protocol_views
 from codevecs.papers.rebuild import rebuild_report
 from made_up import store_study, verdict_line
 
@@ -96,7 +97,9 @@ def test_a_study_of_ones_own_with_long_names(tmp_path):
         for embedding in (long_name, "b", "c", "d")
         for baseline in ("none", "control_tfidf")
     ]
-    assert_reads_well(page_of_lines(long_name, pd.DataFrame(lines), Titles(), warning=long_name), tmp_path)
+    views = protocol_views(pd.DataFrame(lines), Titles())
+    body = render(TEMPLATE, views=views, notes=[], column_notes=[long_name], **vars(Evidence()))
+    assert_reads_well(render_page(long_name, body, warning=long_name), tmp_path)
 
 
 @pytest.mark.parametrize("study", ["sample", "sample/naming"])

@@ -178,3 +178,8 @@ def test_the_shipped_scores_are_of_todays_datasets_and_scoring():
 def test_the_wheel_has_the_shipped_scores(installed):
     packed = open_pack(installed / "codevecs/bundle" / shipped.FOLDER.relative_to(HOME), rows=["cosqa@frozen"])
     assert {"minilm", "modernbert", "control_tfidf"} <= {run.embedding for run in packed.runs}
+
+
+def test_a_note_on_a_model_stands_beside_its_advice():
+    page = (shipped.FOLDER / "report.html").read_text()
+    assert page.index("Use all-MiniLM") < page.index("was trained on CodeSearchNet") < page.index("<img")

@@ -1,6 +1,5 @@
 """The verdicts as a page shows them, and the page of a study that reproduces no paper."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from codevecs.analysis.answers import NO_VERDICTS, Advice, answer, recommendation
-from codevecs.analysis.page import TEMPLATES, Drawing, Evidence, render, render_body, render_page
+from codevecs.analysis.page import TEMPLATES, Drawing, Evidence, render_body
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table
 from codevecs.analysis.verdict_figures import draw_label_curves, draw_pooled_gains
@@ -66,11 +65,8 @@ def _view(protocol: str, lines: pd.DataFrame, titles: Titles) -> ProtocolView:
 def body(results: Results, evidence: Evidence, template: Path = TEMPLATE, **values: Any) -> str:
     """The report of a study that reproduces no paper. `template` may extend `verdicts.html.j2` and fill its blocks."""
     values.setdefault("without_verdicts", [NO_VERDICTS])
-    return render_body(template, results.manifest, evidence, views=study_views(results), **values)
-
-
-def page_of_lines(name: str, lines: pd.DataFrame, titles: Titles, notes: Sequence[str] = (), warning: str = "") -> str:
-    """A whole page from lines of verdicts.csv alone."""
-    views = protocol_views(lines, titles)
-    content = render(TEMPLATE, views=views, without_verdicts=[NO_VERDICTS], notes=notes, **vars(Evidence()))
-    return render_page(name, content, warning)
+    manifest = results.manifest
+    ran = [name for name in manifest.columns if name not in manifest.skip]
+    # A note on a column, such as that it was trained on the test data, belongs beside the advice to use it.
+    values["column_notes"] = [manifest.notes[name] for name in ran if name in manifest.notes]
+    return render_body(template, manifest, evidence, views=study_views(results), **values)

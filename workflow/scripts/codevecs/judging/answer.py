@@ -74,7 +74,7 @@ class Answer:
         return f"Of these, {first} scores highest, but its lead of {lead} over {following} may be chance."
 
     def _notes(self) -> list[str]:
-        notes = [_INTERVAL_NOTE]
+        notes = [*self._notes_on_models(), _INTERVAL_NOTE]
         rows = resampled_rows(self.results, FROZEN)
         if self._rivals:
             notes.append(
@@ -84,6 +84,15 @@ class Answer:
         if not self._rivals or not all(self._rivals[0] in one.runs for one in rows):
             notes.append(_NO_PLACES_NOTE)
         return notes
+
+    def _notes_on_models(self) -> list[str]:
+        """What the study says of a built-in column also holds for a guest that is the same model."""
+        manifest = self.results.manifest
+        models = {manifest.columns[name].settings.get("model") for name in self.columns} - {None}
+        same = [
+            name for name in self._rivals if name != TFIDF and manifest.columns[name].settings.get("model") in models
+        ]
+        return [manifest.notes[name] for name in same if name in manifest.notes]
 
     def screen(self) -> str:
         """With several columns, the lines with few labels are left to the page."""
