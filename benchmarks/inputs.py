@@ -38,7 +38,7 @@ class Setup:
     device: str = "cpu"
     # The share of the usual steps and rounds that is run. The tests use a small one.
     size: float = 1
-    cuda_graphs: bool = False
+    cuda_graphs: bool = True
     # The study that has the search task.
     probe: str = "probe"
 

@@ -15,7 +15,6 @@ from codevecs.errors import InputError
 from codevecs.models.language_model import AWDLSTM, Regularisation
 from codevecs.models.path_attention import PathAttention
 from codevecs.models.seq2seq import Seq2Seq
-from codevecs.planning.config import StudyConfig
 from codevecs.planning.loading import load_study
 from codevecs.planning.plan import Plan
 from codevecs.results.recipe import Recipe
@@ -156,11 +155,6 @@ def test_another_number_format_trains_the_networks_again_and_nothing_else(tmp_pa
         return runs | {name: plan.embedding(name).key for name in ("model", "glove")}
 
     assert {name for name, _ in keys("auto").items() - keys("float32").items()} == {"authorship", "model"}
-
-
-def test_graphs_are_off_by_default():
-    assert not Machine().cuda_graphs
-    assert not StudyConfig.model_fields["cuda_graphs"].default
 
 
 def test_the_number_of_graphs_is_bounded_and_every_batch_is_still_run(monkeypatch):

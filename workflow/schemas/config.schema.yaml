@@ -656,7 +656,7 @@ properties:
     title: Deterministic
     type: boolean
   cuda_graphs:
-    default: false
+    default: true
     description: On a GPU, record each shape of training step and replay it.
     title: Cuda Graphs
     type: boolean

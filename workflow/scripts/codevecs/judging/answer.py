@@ -88,11 +88,9 @@ class Answer:
     def _notes_on_models(self) -> list[str]:
         """What the study says of a built-in column also holds for a guest that is the same model."""
         manifest = self.results.manifest
-        models = {manifest.columns[name].settings.get("model") for name in self.columns} - {None}
-        same = [
-            name for name in self._rivals if name != TFIDF and manifest.columns[name].settings.get("model") in models
-        ]
-        return [manifest.notes[name] for name in same if name in manifest.notes]
+        model_of = {name: column.settings.get("model") for name, column in manifest.columns.items()}
+        models = {model_of[name] for name in self.columns} - {None}
+        return [manifest.notes[name] for name in self._rivals if name in manifest.notes and model_of[name] in models]
 
     def screen(self) -> str:
         """With several columns, the lines with few labels are left to the page."""

@@ -74,7 +74,7 @@ class StudyConfig(Grid):
     """The threads of each job."""
     deterministic: bool = False
     """Embeddings train on one thread, and a GPU uses its deterministic kernels and no graphs."""
-    cuda_graphs: bool = False
+    cuda_graphs: bool = True
     """On a GPU, record each shape of training step and replay it."""
     resources: dict[str, Resources] = Field({})
     """For a scheduler, by `default`, `short`, `extract`, `dataset`, `summary`, a method or a task, and a `ceiling`."""

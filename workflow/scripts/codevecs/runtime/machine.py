@@ -15,7 +15,7 @@ class Machine:
     device: str = "auto"
     threads: int = 1
     deterministic: bool = False
-    cuda_graphs: bool = False
+    cuda_graphs: bool = True
     checkpoint: Checkpoint = field(default_factory=Checkpoint)
     precision: Precision = "auto"
     # For `auto`, this is given the device's fastest number format, and returns the one that all jobs have agreed on.
