@@ -13,8 +13,8 @@ from datasets import Dataset
 from mteb.abstasks.retrieval import AbsTaskRetrieval
 from mteb.abstasks.task_metadata import TaskMetadata
 from sentence_transformers import SentenceTransformer
-from sentence_transformers.models import Pooling, WordEmbeddings
-from sentence_transformers.models.tokenizer import WhitespaceTokenizer
+from sentence_transformers.sentence_transformer.modules import Pooling, WordEmbeddings
+from sentence_transformers.sentence_transformer.modules.tokenizer import WhitespaceTokenizer
 
 
 class LocalCoSqa(AbsTaskRetrieval):

@@ -43,7 +43,7 @@ class ResampledRow:
 
     def flags_of(self, column: str) -> list[list[str]]:
         """The flags of each of a column's runs. A user's own kind of task gives none."""
-        stored = self.runs[column].reindex(columns=["flags"])["flags"]
+        stored = self.runs[column].get("flags", [None] * len(self.runs[column]))
         return [flags if isinstance(flags, list) else [] for flags in stored]
 
     def has_failed(self, column: str) -> bool:

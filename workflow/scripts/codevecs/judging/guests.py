@@ -60,7 +60,7 @@ class Guests:
         study = replace(study, config=study.config.model_copy(update={"skip": skip}))
         answer = Answer.of(Judge(Plan(study, Workspace()), self.names, cores, say).results(), self.names)
         name = self.names[0] if len(self.names) == 1 else f"{self.names[0]}-and-others-{digest(self.names, 6)}"
-        return f"{answer.screen()}\n\nSaved with figures as {answer.save(self.folder / name)}"
+        return f"{answer.screen()}\n\nSaved with a figure as {answer.save(self.folder / name)}"
 
 
 def _columns(locations: Sequence[str], gensim: bool) -> dict[str, dict[str, Any]]:

@@ -42,7 +42,7 @@ class Judge:
             due = _unfinished(self._runs_of(cell for cell in cells if not self._is_within_its_limit(cell.row)))
             self.say(cost_of_runs(self.plan, due, shipped, self.cores))
         with maker(Machine(self.plan.study.config.device), self.cores) as make:
-            self._prepare(rows, make)
+            self._prepare(rows, make, known={run.row for run in shipped.runs} if shipped else set())
             cells = [cell for cell in cells if not self._is_within_its_limit(cell.row)]
             self._make_runs(cells, make)
             if shipped:
@@ -58,8 +58,11 @@ class Judge:
     def _runs_of(self, cells: Iterable[Cell]) -> list[Result]:
         return [run for cell in cells for run in self.plan.runs(cell)]
 
-    def _prepare(self, rows: list[Row], make: Make) -> None:
-        """Import the tables, read the datasets and run the encoders. A fault in the user's vectors shows first."""
+    def _prepare(self, rows: list[Row], make: Make, known: set[str]) -> None:
+        """Import the tables, read the datasets and run the encoders. A fault in the user's vectors shows first.
+
+        What the `known` rows leave out is in the reference, so it is not reported again.
+        """
         plan = self.plan
         encoders = [name for name in self.columns if plan.study.columns[name].is_encoder]
         tables = [plan.embedding(name) for name in self.columns if name not in encoders]
@@ -71,7 +74,8 @@ class Judge:
         make([[encoding] for encoding in unread], "datasets")
         for row in unread.values():
             dataset = plan.dataset(row)
-            if self.say and (left_out := sum(dataset.record()["left_out"].values())):
+            left_out = sum(dataset.record()["left_out"].values())
+            if self.say and left_out and row.name not in known:
                 self.say(f"{row.title}: {left_out:,} of its inputs are left out. {dataset.folder / LEFT_OUT} says why.")
 
         # An encoder runs in this process, with all cores, so that it is loaded once.
