@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from codevecs.analysis.results import Results
@@ -13,8 +14,9 @@ from codevecs.results.store import Result
 from codevecs.runtime.machine import Machine
 from codevecs.schedule.estimate import duration
 
-# An encoder is timed on this many texts.
-_SAMPLE = 32
+# An encoder is timed on this many batches, from the shortest texts to the longest, each of about so many characters.
+_BATCHES = 8
+_CHARACTERS = 2000
 # With more CPU time than this, an encoder wants a GPU.
 _LONG_SECONDS = 30 * 60
 
@@ -36,15 +38,19 @@ def cost_of_encoder(title: str, outputs: Sequence[Result], machine: Machine) -> 
     """Time the encoder on a sample of the texts of `outputs`, whose datasets must be ready."""
     recipes = [result.recipe for result in outputs if isinstance(result.recipe, EncodeTexts)]
     texts = pd.concat([recipe.texts() for recipe in recipes])["text"]
-    sample = texts.sample(min(_SAMPLE, len(texts)), random_state=0).tolist()
     encoder, inputs = recipes[0].encoder.create(), recipes[0].inputs_on(machine)
     # The first call loads the model.
-    encoder.encode(sample[:1], False, inputs)
+    encoder.encode([texts.iloc[0]], False, inputs)
     if encoder.facts(inputs).get("device") == "cuda":
         return f"{title} reads {len(texts):,} texts on the GPU."
-    began = time.perf_counter()
-    encoder.encode(sample, False, inputs)
-    seconds = (time.perf_counter() - began) * len(texts) / len(sample)
+    seconds = 0.0
+    for part in np.array_split(np.array(sorted(texts, key=len), object), min(_BATCHES, len(texts))):
+        # Texts of one length need no padding, as in the real batches.
+        middle = len(part) // 2
+        batch = part[middle : middle + _CHARACTERS // (len(part[middle]) + 1) + 1].tolist()
+        began = time.perf_counter()
+        encoder.encode(batch, False, inputs)
+        seconds += (time.perf_counter() - began) * len(part) / len(batch)
     sentence = f"{title} takes roughly {duration(seconds)} to read {len(texts):,} texts on this CPU."
     if seconds * machine.threads > _LONG_SECONDS:
         sentence += " A model of this size wants a GPU. Without one, choose fewer texts with --datasets."

@@ -83,7 +83,9 @@ class Judge:
         for name, results in outputs.items():
             if results and self.say:
                 self.say(cost_of_encoder(plan.study.columns[name].title, results, machine))
-            for result in results:
+            for number, result in enumerate(results, start=1):
+                if self.say and len(results) > 1:
+                    self.say(f"Encoding dataset {number} of {len(results)}.")
                 make_with_inputs(result, machine)
 
     def _download(self, results: Iterable[Result]) -> None:
