@@ -16,7 +16,7 @@ import typer
 from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.languages.limits import Limits
-from codevecs.runtime.job import collect_garbage_rarely
+from codevecs.runtime.job import collect_garbage_rarely, keep_freed_memory
 from codevecs.runtime.machine import usable_cores
 from codevecs.runtime.progress import show_progress_lines
 
@@ -225,6 +225,7 @@ def compare(
         raise InputError(f"--cores: {cores!r} should be a number from 1, or all.")
     guests = Guests.of(vectors, study, _names(datasets, "--datasets"), protocol, gensim)
     if guests.protocol == "frozen":
+        keep_freed_memory()
         show_progress_lines(sys.stderr)
         typer.echo(guests.answer(usable_cores() if cores == "all" else int(cores), partial(typer.echo, err=True)))
     else:
