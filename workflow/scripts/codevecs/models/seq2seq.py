@@ -21,6 +21,18 @@ from codevecs.training.softmax import likeliest, summed_cross_entropy
 _INITIAL_RANGE = 0.1
 
 
+class _Multiples(NamedTuple):
+    """What a batch's sizes are rounded up to a multiple of."""
+
+    source_steps: int
+    scored_words: int
+
+
+_ON_CPU = _Multiples(source_steps=4, scored_words=64)
+# These vary independently of the decoder's steps. Unless they are coarse, most shapes of batch get no CUDA graph.
+_ON_GPU = _Multiples(source_steps=100, scored_words=2048)
+
+
 class SourceBatch(NamedTuple, Generic[Array]):
     tokens: Array  # (inputs,): the tokens that are read. On a CPU each is here only once.
     ids: Array  # (sources, steps): the index into `tokens` at each step
@@ -67,9 +79,12 @@ class Seq2Seq(nn.Module):
         self.source = embedding_layer(source_vectors)
         self.target = embedding_layer(target_vectors)
 
+    def _multiples(self) -> _Multiples:
+        return _ON_GPU if devices.accelerated(self.output.weight) else _ON_CPU
+
     def _prepare_sources(self, sources: Ragged) -> SourceBatch[np.ndarray]:
         beside = self.output.weight
-        padded = sources.padded(padded_size(sources.lengths.max(), 4, beside))
+        padded = sources.padded(padded_size(sources.lengths.max(), self._multiples().source_steps, beside))
         if devices.accelerated(beside):
             # The number of distinct tokens would give the batches more shapes.
             return SourceBatch(padded.ravel(), np.arange(padded.size).reshape(padded.shape), sources.lengths)
@@ -91,7 +106,7 @@ class Seq2Seq(nn.Module):
         sizes = np.array([round_up(max(running, 1), multiple) for running in (labels != PAD).sum(axis=1)])
         labels = labels[np.arange(len(targets)) < sizes[:, None]]
         scored = np.flatnonzero(labels != PAD)
-        filler = padded_size(len(scored), 64, beside) - len(scored)
+        filler = padded_size(len(scored), self._multiples().scored_words, beside) - len(scored)
         return TranslationBatch(
             sources=self._prepare_sources(sources.take(longest_first)),
             inputs=[row[:size] for row, size in zip(inputs, sizes, strict=True)],
