@@ -13,16 +13,19 @@ from codevecs.datasets.dataset import Dataset, programs_of
 from codevecs.datasets.encoded import Encoded
 from codevecs.datasets.leak_free import without_leaks
 from codevecs.datasets.pairs import pair_dataset, split_pairs
+from codevecs.datasets.view import encode
 from codevecs.datasets.vocabulary import number_symbols
 from codevecs.errors import InputError
 from codevecs.metrics.accuracy import Accuracy
 from codevecs.metrics.auc import Auc
+from codevecs.metrics.bleu import Bleu
 from codevecs.protocols.protocol import RandomTable
 from codevecs.protocols.tuned import Tuned
 from codevecs.protocols.tuning.examples import folds_of, with_fewer_labels, with_validation_set
 from codevecs.protocols.tuning.tables import equalised_vectors, seeded_rows
 from codevecs.protocols.tuning.tfidf import TunedTfIdf
 from codevecs.tasks.classification import Classification
+from codevecs.tasks.comments import Comments
 from codevecs.tasks.defects import Defects
 from codevecs.tasks.task import Trial
 from codevecs.vectors.spelling import open_embedding
@@ -211,3 +214,21 @@ def test_a_comment_pair_that_training_has_leaves_the_test():
     leak_free = without_leaks(Dataset.of_programs(examples, "java", {}))
     assert list(leak_free.examples["id"]) == ["w", "y", "z"]
     assert [key for key, _ in leak_free.left_out] == ["x"]
+
+
+def test_comments_train_as_if_a_repeated_pair_had_never_been_there():
+    splits = ["train"] * 8 + ["validation", "test"] * 2
+    rows = [(f"int f() {{ return {n}{' + x' * n}; }}", f"adds {n} times", split) for n, split in enumerate(splits)]
+    task = Comments(epochs=2, batch_size=4, layers=1, hidden=8)
+
+    def outcome(rows):
+        examples = pd.DataFrame(rows, columns=["code", "label", "split"])
+        examples = examples.assign(id=examples["label"] + examples["split"], group=examples["label"])
+        data, _ = encode(without_leaks(Dataset.of_programs(examples, "java", {})), task.encoding)
+        vectors = np.random.default_rng(0).normal(size=(len(data.vocabulary), 4)).astype(np.float32)
+        return task.run(Trial(data, vectors, Bleu(), seed=1))
+
+    # Once the repeat has left, every later example is a row ahead of its program.
+    with_repeat, without = outcome([(*rows[0][:2], "test"), *rows]), outcome(rows)
+    assert [one["loss"] for one in with_repeat.facts["history"]] == [one["loss"] for one in without.facts["history"]]
+    assert list(with_repeat.predictions["prediction"]) == list(without.predictions["prediction"])

@@ -29,9 +29,10 @@ class Traversal(View):
     max_vocabulary: MaxVocabulary = 0
 
     def encode(self, dataset: Dataset, trees: Iterable[Tree]) -> Encoded:
-        is_training = in_training(dataset)
-        source, code_vocabulary = self._encode_code(list(trees), is_training)
+        """`source` has a row for each program, and `target` has one for each example."""
+        source, code_vocabulary = self._encode_code(list(trees), in_training(dataset))
         comments = [comment.split()[: self.max_words or None] for comment in dataset.examples["label"]]
+        is_training = (dataset.examples["split"] == "train").to_numpy()
         target, comment_vocabulary = number_symbols(
             comments, is_training, self.min_count, self.max_vocabulary, side="comment"
         )

@@ -24,7 +24,7 @@ class CommentWriter(Learner[Seq2Seq]):
         super().__init__(model, trial, backend, batch_size)
         self._beam = beam
         self._max_words = max_words
-        self._sources = trial.data.arrays["source"]
+        self._sources = trial.data.arrays["source"].take(trial.data.examples["program"].to_numpy())
         self._targets = trial.data.arrays["target"]
         self._words = trial.data.vocabulary["token"].to_numpy()[is_comment_word(trial.data)]
         # The fraction orders sources of one length by their targets' lengths, which shortens the decoder's loop.
