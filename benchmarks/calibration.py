@@ -1,4 +1,4 @@
-"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear`, `cnn` or `probe`.
+"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear|cnn|oj|probe`.
 
 It runs in the current folder, on a study whose columns are files of noise. A 95% interval should
 exclude zero for about 1 in 20 of them.
@@ -35,7 +35,12 @@ class _Design(NamedTuple):
     files: int
 
 
-_DESIGNS = {"linear": _Design("defects", files=84), "cnn": _Design("directory-server", files=40)}
+_DESIGNS = {
+    "linear": _Design("defects", files=84),
+    "cnn": _Design("directory-server", files=40),
+    # This test set is large enough for noise to be called negligible.
+    "oj": _Design("oj", files=10),
+}
 
 
 # Each of these files gives 18 intervals.
