@@ -59,9 +59,9 @@ embeddings:
   random768: {title: Random 768, method: random, dim: 768, tables: [], tasks: *cheap}
 
 variants:
-  sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}}
-  tfidf_mean: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_mean}}
-  tfidf_sum: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_sum}}
+  sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}, tuned: true}
+  tfidf_mean: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_mean}, tuned: true}
+  tfidf_sum: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_sum}, tuned: true}
   unweighted: {task: defects, embeddings: &few [none, word2vec, code2vec], settings: {class_weights: none}}
   scaled: {task: defects, embeddings: *few, settings: {scale: true}}
   compose: {task: defects, embeddings: [fasttext, codebert, cubert], settings: {unknown: compose}}

@@ -74,9 +74,9 @@ protocols:
   tuned: {skip: [roberta, shuffled]}
 
 variants:
-  sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}}
-  tfidf_mean: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_mean}}
-  tfidf_sum: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_sum}}
+  sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}, tuned: true}
+  tfidf_mean: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_mean}, tuned: true}
+  tfidf_sum: {task: defects, embeddings: [none, code2vec], settings: {composition: tfidf_sum}, tuned: true}
   unweighted: {task: defects, embeddings: [none, word2vec, code2vec], settings: {class_weights: none}}
   scaled: {task: defects, embeddings: [none, word2vec, code2vec], settings: {scale: true}}
   compose: {task: defects, embeddings: [fasttext, roberta], settings: {unknown: compose}}

@@ -28,6 +28,12 @@ NAMES = np.array([f"v{number}" for number in range(400)])
 FEW_RUNS = {"linear_tables": 6, "seeds": [1, 2, 3]}
 
 
+def classes_of(rows):
+    """Each row has the names that a class declares, its label and its split."""
+    table = pd.DataFrame(rows, columns=["code", "label", "split"])
+    return table.assign(code=[f"class C {{ int {', '.join(names)}; }}" for names in table["code"]])
+
+
 def hidden_groups():
     """Even names mark a defect, and odd ones a clean file. Only the vectors can say so of the test files' names.
 
@@ -39,9 +45,7 @@ def hidden_groups():
         label, is_test = number % 2, number >= 100
         names = NAMES[200:] if is_test else NAMES[:200]
         rows.append((rng.choice(names[1 - label :: 2], 4), label, "test" if is_test else "train"))
-    table = pd.DataFrame(rows, columns=["code", "label", "split"])
-    table["code"] = [f"class C {{ int {', '.join(names)}; }}" for names in table["code"]]
-    return {"reader": "examples", "task": "defects", "path": table}
+    return {"reader": "examples", "task": "defects", "path": classes_of(rows)}
 
 
 def test_a_signal_that_only_the_vectors_carry_helps_and_noise_does_not():
@@ -117,11 +121,45 @@ def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
         "holds",
         "holds",
         "not run",
-        "not tested",
+        "not run",
         "holds",
         "holds",
         "inconclusive",
     ]
+
+
+@pytest.mark.parametrize(
+    ("training_names", "test_names", "verdict"),
+    [
+        # Only the embedding knows which of the test files' names are even.
+        (NAMES[:200], NAMES[200:], "holds"),
+        # Training has met the names, so random vectors gain as much from the mean.
+        (NAMES[:20], NAMES[:20], "inconclusive"),
+    ],
+)
+def test_the_mean_is_best_under_tuned_only_if_the_embedding_is_why(tmp_path, training_names, test_names, verdict):
+    """The share of even names marks a defect. The files' lengths vary, which hides that share from a sum."""
+    rng = np.random.default_rng(0)
+    rows = [(test_names, label, "train") for label in (0, 1)]
+    for number in range(300):
+        label, split = number % 2, "test" if number >= 150 else "train"
+        names = test_names if split == "test" else training_names
+        length = int(np.exp(rng.uniform(4, 6.5)))
+        evens = int(length * (0.7 + 0.2 * label))
+        rows.append(([*rng.choice(names[::2], evens), *rng.choice(names[1::2], length - evens)], label, split))
+    config = planted_study(tmp_path, {"planted": 6})
+    classes_of(rows).to_csv(tmp_path / "examples.csv", index=False)
+    config["variants"] = {"sum": {"task": "defects", "settings": {"composition": "sum"}, "tuned": True}}
+    config["controls"] = {"tfidf": []}
+    config["protocols"]["tuned"]["linear_tables"] = 4
+
+    _, results = run_verdicts(tmp_path, config)
+    *_, evidence, found = table5(results).rows[3]
+    assert found == verdict, evidence
+    scores = results.records_of_all_protocols.query("embedding == 'planted'").groupby("variant")["score"].mean()
+    assert f"Mean against sum: {scores['tuned'] - scores['tuned-sum']:+.1f} (" in evidence.replace("\u2212", "-")
+    # A variant has no lines of its own, and changes none.
+    assert verdicts(results).query("dataset == 'own'")["score"].tolist() == pytest.approx([scores["tuned"]])
 
 
 def test_noise_seldom_wins_a_verdict(tmp_path, sources):

@@ -467,6 +467,11 @@ $defs:
         description: Changes to the readers' options.
         title: Options
         type: object
+      tuned:
+        default: false
+        description: Whether it also runs under `tuned`, as `tuned-<name>`. Such runs are for Table 5, and give no verdicts.
+        title: Tuned
+        type: boolean
     required:
     - task
     title: Variant

@@ -57,7 +57,7 @@ def rows_with_records(results: Results) -> Iterator[tuple[RowEntry, pd.DataFrame
     for row in results.manifest.rows.values():
         records = by_row.get((row.dataset, row.variant))
         whole = by_row.get((row.dataset, row.protocol))
-        if not row.gives_verdicts or records is None:
+        if not row.gives_verdicts or row.is_tuned_variant or records is None:
             continue
         if not row.labels or whole is None or whole["labels"].iloc[0] > row.labels:
             yield row, records
@@ -68,6 +68,16 @@ def resampled_rows(results: Results, protocol: str) -> list[ResampledRow]:
     """The rows of `tuned` or of `frozen`. One without random tables has no measure of luck, and is left out."""
     rows = [(row, records) for row, records in rows_with_records(results) if row.protocol == protocol]
     return [_resample(row, records) for row, records in rows if (records["table"] > 0).any()]
+
+
+def resampled_variants(results: Results) -> list[ResampledRow]:
+    """The variants that have run under `tuned`, with their random tables."""
+    rows = []
+    for (dataset, variant), records in results.records_of_all_protocols.groupby(["dataset", "variant"], sort=False):
+        row = results.manifest.rows.get(f"{dataset}@{variant}")
+        if row and row.is_tuned_variant and (records["table"] > 0).any():
+            rows.append(_resample(row, records))
+    return rows
 
 
 def _resample(row: RowEntry, records: pd.DataFrame) -> ResampledRow:
@@ -111,6 +121,23 @@ def pooled_gain(rows: Sequence[ResampledRow], columns: Sequence[str], baselines:
         tables_drawn = _luck_of(columns, tables) + _luck_of(baselines, tables)
         gains.append(gain_of(pooled, tables_drawn, pool[0].row.is_deterministic))
     return mean_gain(gains)
+
+
+def pooled_lead(pairs: Sequence[tuple[ResampledRow, ResampledRow]], columns: Sequence[str]) -> tuple[Gain, Gain]:
+    """How far the columns' mean is higher in the first row of each pair, and that lead less the random tables' own.
+
+    A pair is one dataset under two settings, and all are of one task.
+    """
+    of_datasets = []
+    for first, second in pairs:
+        lead = np.mean([first.scores[name] - second.scores[name] for name in columns], axis=0)
+        of_random = first.random[BASELINE] - second.random[BASELINE]
+        of_datasets.append(Scores(lead, of_random.mean(axis=0), of_random))
+    pooled = mean_scores(of_datasets)
+    tables = len(pooled.random)
+    own_luck = _luck_of(columns, tables)
+    over_zero = pooled._replace(baseline=np.zeros_like(pooled.baseline))
+    return gain_of(over_zero, own_luck), gain_of(pooled, own_luck + _luck_of([BASELINE], tables))
 
 
 def _luck_of(side: Sequence[str], random_tables: int) -> float:

@@ -98,6 +98,8 @@ class Variant(Settings):
     """Changes to the task's settings."""
     options: dict[str, Any] = Field({})
     """Changes to the readers' options."""
+    tuned: bool = False
+    """Whether it also runs under `tuned`, as `tuned-<name>`. Such runs are for Table 5, and give no verdicts."""
 
 
 class NamedCorpus(Settings):

@@ -14,6 +14,8 @@ def verdict_run(manifest: Manifest, run: RunEntry) -> bool:
 
 
 def _judges(column: str, manifest: Manifest, run: RunEntry) -> bool:
+    if manifest.rows[run.row].is_tuned_variant:
+        return False
     return verdict_run(manifest, run) and run.embedding in (column, BASELINE, baseline_for(column), TFIDF)
 
 

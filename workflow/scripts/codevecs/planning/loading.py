@@ -12,9 +12,10 @@ from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, require_fit
 from codevecs.planning.checks import check
-from codevecs.planning.config import StudyConfig, inherit, merge
+from codevecs.planning.config import StudyConfig, inherit
 from codevecs.planning.protocol_rows import has_papers_model, protocol_rows
 from codevecs.planning.study import Column, Row, Study
+from codevecs.planning.variants import variant_rows
 from codevecs.protocols.control import CONTROLS, Control
 from codevecs.protocols.protocol import PROTOCOLS
 from codevecs.results.manifest import CONTROL, ORIGINAL
@@ -69,7 +70,7 @@ def _study(config: StudyConfig, place: str) -> Study:
         for row in rows
         if has_papers_model(config, row)
     ]
-    every_row = [*original, *_variant_rows(config, original), *protocol_rows(config, columns, rows, place)]
+    every_row = [*original, *variant_rows(config, original), *protocol_rows(config, columns, rows, place)]
     study = Study(_without_dropped_datasets(config, rows), columns, {row.name: row for row in every_row})
     check(study, place)
     return study
@@ -143,28 +144,3 @@ def _controls(config: StudyConfig, task: str, reader: str) -> dict[str, Control]
         for name, control in known.items()
         if task in config.controls.get(name, control.tasks) and control.needs_reader in (None, reader)
     }
-
-
-def _variant_rows(config: StudyConfig, rows: list[Row]) -> list[Row]:
-    found = []
-    for name, variant in config.variants.items():
-        place = f"config.variants.{name}"
-        TASKS.find(variant.task, f"{place}.task")
-        for embedding in variant.embeddings or []:
-            require_known(embedding, config.embeddings, f"{place}.embeddings")
-            if issubclass(METHODS.find(config.embeddings[embedding].method), TextEncoder):
-                raise InputError(f"{place}.embeddings: {embedding} is an encoder, which runs only under `frozen`.")
-        for row in rows:
-            if row.task_name == variant.task:
-                options = merge(row.reader.model_dump(), variant.options)
-                settings = merge(row.task.model_dump(), variant.settings)
-                changed = replace(
-                    row,
-                    variant=name,
-                    reader=parse(type(row.reader), options, f"{place}.options"),
-                    task=parse(type(row.task), settings, f"{place}.settings"),
-                    embeddings=row.embeddings if variant.embeddings is None else variant.embeddings,
-                    controls={},
-                )
-                found.append(changed)
-    return found

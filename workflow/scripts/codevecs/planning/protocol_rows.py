@@ -10,6 +10,7 @@ from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS
 from codevecs.planning.config import StudyConfig
 from codevecs.planning.study import Column, Row
+from codevecs.planning.variants import tuned_variant_rows
 from codevecs.protocols.control import Control
 from codevecs.protocols.frozen import Frozen
 from codevecs.protocols.protocol import PROTOCOLS
@@ -64,6 +65,7 @@ def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Ro
             row = _for_verdicts(config, columns, replace(row, seeds=entry.seeds or seeds_from(1)))
             if isinstance(protocol, Tuned):
                 yield from _tuned_rows(row, protocol)
+                yield from tuned_variant_rows(config, row)
             elif isinstance(protocol, Frozen):
                 yield from _frozen_rows(row, protocol)
 

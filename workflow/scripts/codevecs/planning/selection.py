@@ -11,7 +11,7 @@ from codevecs.planning.config import inherit
 from codevecs.planning.loading import load_study
 from codevecs.planning.study import Study
 from codevecs.results.hashes import digest
-from codevecs.results.manifest import BASELINE
+from codevecs.results.manifest import BASELINE, TUNED
 
 # How many characters of the chosen names go into the name of a selection's folder.
 _NAME_LENGTH = 40
@@ -111,7 +111,7 @@ def _with_only(study: Study, config: Mapping[str, Any], embeddings: list[str]) -
     }
     # A note or an entry of `skip` may name a column, or the row of a variant.
     gone = config.get("variants", {}).keys() - variants.keys()
-    dropped |= {row.name for row in study.rows.values() if row.variant in gone}
+    dropped |= {row.name for row in study.rows.values() if row.variant.removeprefix(f"{TUNED}-") in gone}
     return {
         "embeddings": columns,
         "variants": variants,

@@ -81,6 +81,11 @@ class RowEntry(BaseModel):
         """Its folder under `cells/`, and its key in the manifest."""
         return f"{self.dataset}@{self.variant}" if self.variant else self.dataset
 
+    @property
+    def is_tuned_variant(self) -> bool:
+        """Such a row runs with those of the verdicts, and only Table 5 reads it."""
+        return self.protocol == TUNED and self.variant != TUNED and not self.labels
+
 
 class RunEntry(BaseModel):
     """One training and test."""

@@ -13,7 +13,7 @@ from codevecs.analysis.table import NOT_RUN, Table
 from codevecs.papers.ding2022 import findings_tuned as tuned
 from codevecs.papers.ding2022.evidence import ALL_DATASETS, dataset_blocks
 from codevecs.papers.ding2022.runs import CODE_METRICS, DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE, TRIVIAL
-from codevecs.papers.ding2022.support import Support, verdict_of_sides
+from codevecs.papers.ding2022.support import Support, unless_random_vectors_share_it, verdict_of_sides
 from codevecs.results.manifest import BASELINE, ORIGINAL, TFIDF, TUNED
 
 # A difference of fewer points than this, either way, is negligible.
@@ -33,18 +33,14 @@ def _support_of(leads: Mapping[str, pd.Series]) -> Support:
     return Support(_sentences(tests), verdict_of_sides(test.side for test in tests.values()))
 
 
-def _unless_random_vectors_share_it(support: Support, excesses: Mapping[str, pd.Series]) -> Support:
-    """A lead that random vectors have too is the model's. Each of `excesses` is a lead less that of random vectors."""
-    if support.verdict == NOT_RUN:
-        return support
-    control = _support_of(excesses)
-    sentences = support.sentences + control.sentences
-    is_complete = all(excess.notna().any() for excess in excesses.values())
-    if not is_complete:
-        sentences.append("The same comparison was not run with random vectors.")
-    if support.verdict == "holds" and not (is_complete and control.verdict == "holds"):
-        return Support(sentences, "inconclusive")
-    return Support(sentences, support.verdict)
+def _beyond_random_vectors(lead: Support, excesses: Mapping[str, pd.Series]) -> Support:
+    """Each of `excesses` is a lead less that of random vectors."""
+    if lead.verdict == NOT_RUN:
+        return lead
+    excess = _support_of(excesses)
+    if not all(differences.notna().any() for differences in excesses.values()):
+        excess = Support([*excess.sentences, "The same comparison was not run with random vectors."], NOT_RUN)
+    return unless_random_vectors_share_it(lead, excess)
 
 
 def _count_intervals(gains: pd.DataFrame, what: str) -> list[str]:
@@ -81,7 +77,7 @@ def _baselines_lose(results: Results) -> Support:
     mean = results.matrix(results.pretrained).mean(axis=1)
     others = results.matrix([TFIDF, CODE_METRICS, BASELINE])
     support = _support_of({f"Against {results.title(name)}": mean - others[name] for name in (TFIDF, CODE_METRICS)})
-    support = _unless_random_vectors_share_it(support, {"Against random vectors": mean - others[BASELINE]})
+    support = _beyond_random_vectors(support, {"Against random vectors": mean - others[BASELINE]})
     counts = _count_intervals(_gains_of_the_mean(results, TFIDF), "datasets against TF-IDF")
     return Support(support.sentences + counts, support.verdict)
 
@@ -141,7 +137,7 @@ def _mean_is_best(results: Results) -> Support:
         lead = differences[results.pretrained].mean(axis=1)
         leads[f"Mean against {composition}"] = lead
         excesses[f"The lead over {composition}, less that of random vectors"] = lead - differences[BASELINE]
-    return _unless_random_vectors_share_it(_support_of(leads), excesses)
+    return _beyond_random_vectors(_support_of(leads), excesses)
 
 
 def _lead(results: Results, embedding: str, other: str) -> pd.Series:

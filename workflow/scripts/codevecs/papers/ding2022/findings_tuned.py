@@ -1,42 +1,42 @@
 """The findings of Ding et al. under `tuned`, where only meaning tells the columns apart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
+from codevecs.analysis.resampled import (
+    ResampledRow,
+    by_task,
+    pooled_gain,
+    pooled_lead,
+    resampled_rows,
+    resampled_variants,
+)
 from codevecs.analysis.results import Results
 from codevecs.analysis.table import NOT_RUN, signed
 from codevecs.analysis.uncertainty import Gain
 from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, margin_of, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
-from codevecs.papers.ding2022.support import Support, verdict_of_sides
+from codevecs.papers.ding2022.support import Support, unless_random_vectors_share_it, verdict_of_sides
 from codevecs.results.manifest import BASELINE, TFIDF, TUNED
 
 NOTE = (
     "Under tuned, each comparison is a gain over all tasks, with its 95% interval. One that is negligible counts "
     "against a finding that expects a gain. The first finding takes the best embedding, so its p is multiplied by "
-    "their number. The third holds if every embedding's gain is negligible on some neural task."
+    "their number. The third holds if every embedding's gain is negligible on some neural task. The fourth is on "
+    "defects alone, and also needs a larger lead than random vectors have."
 )
-BRIEF_NOTE = (
-    "Tuned gives all embeddings the same width, scale and tuning, so that only their meaning differs. It combines "
-    "token vectors in one way only, so it cannot test which way is best."
-)
-NOT_TESTED = "not tested"
+BRIEF_NOTE = "Tuned gives all embeddings the same width, scale and tuning, so that only their meaning differs."
 _NO_RUNS = Support([], NOT_RUN)
 _SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
 
 
-def _tuned_rows(results: Results) -> list[ResampledRow]:
-    return [one for one in resampled_rows(results, TUNED) if one.row.protocol == TUNED]
-
-
 def _rows_with(results: Results, columns: Sequence[str]) -> list[ResampledRow]:
     """The whole training sets on which all these columns ran."""
-    return [one for one in _tuned_rows(results) if not one.row.labels and one.runs.keys() >= set(columns)]
+    return [one for one in resampled_rows(results, TUNED) if not one.row.labels and one.runs.keys() >= set(columns)]
 
 
 def _judged(results: Results, context: str | None = None) -> list[str]:
     """The pre-trained columns that ran, less the ablations."""
-    ran = {name for one in _tuned_rows(results) for name in one.runs}
+    ran = {name for one in resampled_rows(results, TUNED) for name in one.runs}
     return [
         name
         for name, column in results.manifest.columns.items()
@@ -53,16 +53,21 @@ def _sentence(label: str, gain: Gain) -> str:
     return f"{label}: {signed(gain.estimate).text} ({low}, {high})."
 
 
+def _support_of(gains: Mapping[str, Gain], margin: float) -> Support:
+    """The finding expects each of these gains to be positive."""
+    sentences = [_sentence(label, gain) for label, gain in gains.items()]
+    sides = [_SIDES.get(verdict_of(*gain.interval(), margin), 0) for gain in gains.values()]
+    return Support(sentences, verdict_of_sides(sides))
+
+
 def _expect_gains(results: Results, leads: dict[str, tuple[Sequence[str], Sequence[str]]]) -> Support:
     """Each of `leads` is the columns that the finding expects to be ahead, and those that it sets them against."""
-    sentences, sides = [], []
+    gains = {}
     for label, (columns, baselines) in leads.items():
         rows = _rows_with(results, [*columns, *baselines])
         if columns and baselines and rows:
-            gain = pooled_gain(rows, columns, baselines)
-            sentences.append(_sentence(label, gain))
-            sides.append(_SIDES.get(_word(gain, rows), 0))
-    return Support(sentences, verdict_of_sides(sides))
+            gains[label] = pooled_gain(rows, columns, baselines)
+    return _support_of(gains, margin_of(resampled_rows(results, TUNED))) if gains else _NO_RUNS
 
 
 def embeddings_help(results: Results) -> Support:
@@ -102,7 +107,27 @@ def gains_are_small(results: Results) -> Support:
 
 
 def mean_is_best(results: Results) -> Support:
-    return Support(["This protocol combines token vectors in one way only, so it has none to compare."], NOT_TESTED)
+    with_mean = {
+        one.row.dataset: one
+        for one in _rows_with(results, [BASELINE])
+        if one.row.task == DEFECTS and one.row.settings["composition"] == "mean"
+    }
+    pairs_of: dict[str, list[tuple[ResampledRow, ResampledRow]]] = {}
+    for other in resampled_variants(results):
+        if other.row.changes == ["composition"] and other.row.shares_examples and other.row.dataset in with_mean:
+            pairs_of.setdefault(other.row.settings["composition"], []).append((with_mean[other.row.dataset], other))
+
+    leads, excesses = {}, {}
+    for composition, pairs in pairs_of.items():
+        columns = [name for name in _judged(results) if all(name in one.runs for pair in pairs for one in pair)]
+        if columns:
+            lead, excess = pooled_lead(pairs, columns)
+            leads[f"Mean against {composition}"] = lead
+            excesses[f"The lead over {composition}, less that of random vectors"] = excess
+    if not leads:
+        return _NO_RUNS
+    margin = margin_of(list(with_mean.values()))
+    return unless_random_vectors_share_it(_support_of(leads, margin), _support_of(excesses, margin))
 
 
 def structure_helps(results: Results) -> Support:

@@ -19,3 +19,9 @@ def verdict_of_sides(sides: Iterable[int]) -> str:
     if -1 in found:
         return "mixed" if 1 in found else "contradicted"
     return "inconclusive" if 0 in found else "holds"
+
+
+def unless_random_vectors_share_it(lead: Support, excess: Support) -> Support:
+    """A lead that random vectors have too is the model's. `excess` tests the lead less that of random vectors."""
+    is_shared = lead.verdict == "holds" and excess.verdict != "holds"
+    return Support(lead.sentences + excess.sentences, "inconclusive" if is_shared else lead.verdict)
