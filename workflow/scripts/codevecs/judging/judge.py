@@ -45,14 +45,16 @@ class Judge:
             self._prepare(rows, make, known={run.row for run in shipped.runs} if shipped else set())
             cells = [cell for cell in cells if not self._is_within_its_limit(cell.row)]
             self._make_runs(cells, make)
+            own = self._stored(cells)
             if shipped:
-                shipped = comparable(shipped, self._stored(cells))
+                shipped = comparable(shipped, own)
             served = {run.row for run in shipped.runs} if shipped else set()
             controls = [
                 Cell(row, TFIDF) for row in rows if row.name not in served and not self._is_within_its_limit(row)
             ]
-            self._make_runs(controls, make)
-        own = self._stored([*cells, *controls])
+            if controls:
+                self._make_runs(controls, make)
+                own = self._stored([*cells, *controls])
         return _side_by_side(own, shipped) if shipped and shipped.runs else own
 
     def _runs_of(self, cells: Iterable[Cell]) -> list[Result]:
