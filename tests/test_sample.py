@@ -11,7 +11,6 @@ import torch
 from gensim.models import KeyedVectors
 from transformers import AutoModel
 
-from codevecs.papers.rebuild import rebuild_report
 from codevecs.runtime.machine import Machine
 from codevecs.tasks.learners import linear
 from codevecs.training.loop import Trainer
@@ -114,14 +113,17 @@ def test_code2vec_names_held_out_methods(sample):
     assert record["held_out_f1"] > 3 * record["commonest_name_f1"]
 
 
-def test_the_report_is_one_file_in_which_names_stay_text(sample, tmp_path):
-    folder = shutil.copytree(sample / "results/sample", tmp_path / "stored", ignore=shutil.ignore_patterns("naming"))
+def test_a_stored_folder_gives_the_same_results_and_one_page_in_which_names_stay_text(sample, tmp_path):
+    folder = shutil.copytree(sample / "results/sample", tmp_path / "stored")
     manifest = json.loads((folder / "manifest.json").read_text())
-    manifest["columns"]["glove"]["title"] = "<script>a_b|c"
-    manifest["rows"]["oj"]["title"] = "=<i>"
+    manifest["columns"]["shuffled"]["title"] = "<script>a_b|c"
+    manifest["rows"]["gcj"]["title"] = "=<i>"
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    page = rebuild_report(folder, tmp_path / "out").read_text()
-    assert (tmp_path / "out/scores.csv").read_text() == (folder / "scores.csv").read_text()
+    done = codevecs(tmp_path, "report", "stored", "--out", "out")
+    assert done.returncode == 0, done.stderr
+    for name in ("scores.csv", "verdicts.csv", "tables/verdicts.md", "tables/table5.md", "naming/verdicts.csv"):
+        assert (tmp_path / "out" / name).read_text() == (folder / name).read_text()
+    page = (tmp_path / "out/report.html").read_text()
     assert "&lt;script&gt;a_b|c" in page
     assert "=&lt;i&gt;" in page
     assert not re.search("<script|<i>|<link", page)

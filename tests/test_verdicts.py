@@ -21,7 +21,7 @@ from codevecs.results.records import write_record
 from codevecs.results.workspace import Workspace
 from codevecs.runtime.machine import Machine
 from codevecs.vectors.store import write_vectors
-from studies import ANT, codevecs, planned, write_config
+from studies import ANT, planned, write_config
 
 HEADER = "protocol,dataset,labels,embedding,baseline,metric,score,baseline_score,gain,low,high,p,q,runs,verdict,flags"
 NAMES = np.array([f"v{number}" for number in range(400)])
@@ -271,11 +271,3 @@ def test_the_samples_verdicts(sample):
     for study in (folder, folder / "naming"):
         assert "beat random vectors" in (study / "report.html").read_text().replace("beats", "beat")
     assert json.loads((folder / "naming/cells/north@tuned/java/seed1.json").read_text())["dim"] == 32
-
-
-def test_a_stored_folder_gives_the_same_verdicts(sample, tmp_path):
-    folder = sample / "results" / "sample"
-    done = codevecs(tmp_path, "report", str(folder), "--out", "out")
-    assert done.returncode == 0, done.stderr
-    for name in ("verdicts.csv", "tables/verdicts.md", "tables/table5.md", "naming/verdicts.csv"):
-        assert (tmp_path / "out" / name).read_text() == (folder / name).read_text()
