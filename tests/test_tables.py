@@ -72,6 +72,12 @@ def test_the_paper_agrees_with_itself_and_not_with_its_mirror():
     assert text(mirrored.rows[0][3]) == "85.1 / 14.9 (+70.2)"
 
 
+def test_a_users_table_is_not_the_papers_dataset_of_the_same_name():
+    results = results_of(PAPER)
+    results.manifest.rows["camel"].reader = "examples"
+    assert {text(row[0]) for row in published(results).rows} == {row.title for row in results.rows} - {"camel"}
+
+
 def awkward(names):
     return Table(names[0], ["Name", "Score"], [[name, number(-1.25, bold=True)] for name in names], names)
 

@@ -75,6 +75,7 @@ def _row_entry(study: Study, row: Row) -> RowEntry:
         variant=row.variant,
         protocol=row.protocol_name,
         title=row.title,
+        reader=row.reader_name,
         task=row.task_name,
         task_title=row.task.title,
         metric=row.metric_name,

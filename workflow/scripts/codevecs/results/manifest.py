@@ -58,6 +58,8 @@ class RowEntry(BaseModel):
     variant: str = ""
     protocol: str = ORIGINAL
     title: str
+    # This is "" in a folder from before readers were recorded.
+    reader: str = ""
     task: str
     task_title: str
     metric: str

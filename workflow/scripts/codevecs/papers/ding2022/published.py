@@ -8,11 +8,18 @@ from codevecs.papers.ding2022 import PUBLISHED
 from codevecs.results.manifest import Manifest, RowEntry
 
 OTHER_SETTINGS = "Other settings for "
+# These read data of any origin, so a dataset of theirs is the user's own even if it is named like one of the paper's.
+_OWN_READERS = ("examples", "javadoc")
 
 
 def published_scores() -> pd.DataFrame:
     """The paper's scores: (datasets, embeddings)."""
     return pd.read_csv(PUBLISHED, index_col="dataset")
+
+
+def rows_of_the_paper(results: Results) -> list[RowEntry]:
+    names = published_scores().index
+    return [row for row in results.rows if row.dataset in names and row.reader not in _OWN_READERS]
 
 
 def published(results: Results) -> Table:
@@ -21,9 +28,7 @@ def published(results: Results) -> Table:
     ours = results.matrix(columns)
     rows: list[list[Entry]] = []
     footnotes: dict[str, int] = {}  # The number of each caveat, in the order of first use.
-    for row in results.rows:
-        if row.dataset not in theirs.index:
-            continue
+    for row in rows_of_the_paper(results):
         marks = [footnotes.setdefault(caveat, len(footnotes) + 1) for caveat in _caveats(results.manifest, row)]
         comparable = f"no ({', '.join(map(str, marks))})" if marks else "yes"
         our_scores = ours.loc[row.dataset]

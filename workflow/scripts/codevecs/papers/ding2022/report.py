@@ -15,7 +15,7 @@ from codevecs.analysis.table import NOT_RUN, Table, number
 from codevecs.io.spreadsheet import from_text
 from codevecs.papers.ding2022 import OWN_DATA_TEMPLATE, TABLE5, TEMPLATE, findings, findings_tuned
 from codevecs.papers.ding2022.figures import task_intervals
-from codevecs.papers.ding2022.published import published_scores
+from codevecs.papers.ding2022.published import rows_of_the_paper
 from codevecs.papers.ding2022.tables import score_table, table2
 from codevecs.results.manifest import BASELINE, TFIDF
 
@@ -28,7 +28,7 @@ def body(results: Results, evidence: Evidence) -> str:
         tables={**evidence.tables, "table2": table2(results, only_made=True), "neighbours": _neighbours(results)},
         figures={**evidence.figures, "task_intervals": Drawing(partial(task_intervals, results))},
     )
-    if published_scores().index.isin(results.task_of.index).any():
+    if rows_of_the_paper(results):
         return _of_the_papers_data(results, evidence)
     return _of_own_data(results, evidence)
 
