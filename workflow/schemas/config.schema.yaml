@@ -274,7 +274,7 @@ $defs:
     type: object
   ProtocolEntry:
     additionalProperties: true
-    description: A way for each dataset and embedding to meet. Its other keys are the protocol's settings.
+    description: A way to evaluate each embedding on each dataset. Its other keys are the protocol's settings.
     properties:
       protocol:
         anyOf:

@@ -19,7 +19,7 @@ $defs:
         type: boolean
       tables:
         default: 5
-        description: The number of random tables that each embedding meets.
+        description: The number of random tables that each embedding is compared with.
         minimum: 1
         title: Tables
         type: integer
@@ -48,7 +48,7 @@ $defs:
     properties:
       width:
         default: 128
-        description: A wider embedding is reduced to this by PCA, and a narrower one is filled up with random numbers.
+        description: An embedding with more dimensions is reduced to this by PCA. One with fewer is padded with random numbers.
         minimum: 1
         title: Width
         type: integer

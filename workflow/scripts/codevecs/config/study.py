@@ -75,7 +75,7 @@ class DatasetEntry(Entry):
 
 
 class ProtocolEntry(Entry):
-    """A way for each dataset and embedding to meet. Its other keys are the protocol's settings."""
+    """A way to evaluate each embedding on each dataset. Its other keys are the protocol's settings."""
 
     protocol: str | None = None
     """A built-in protocol, an entry point or `module:Class`. The default is the entry's name."""

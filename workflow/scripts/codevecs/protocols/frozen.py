@@ -29,7 +29,7 @@ class Frozen(Protocol):
     whiten: bool = True
     """Whether whitened vectors are tried too. They are kept if they score higher on validation data."""
     tables: Annotated[Count, PLANNING] = 5
-    """The number of random tables that each embedding meets."""
+    """The number of random tables that each embedding is compared with."""
     labels: Annotated[Distinct[Count], PLANNING] = [100, 1000]  # noqa: RUF012
     """The linear model also runs with each of these numbers of training examples."""
 

@@ -24,7 +24,7 @@ class Tuned(Protocol):
     """The paper's models, with every embedding at one width and scale, and with the same tuning on validation data."""
 
     width: Count = 128
-    """A wider embedding is reduced to this by PCA, and a narrower one is filled up with random numbers."""
+    """An embedding with more dimensions is reduced to this by PCA. One with fewer is padded with random numbers."""
     epoch_factor: Count = 2
     """A network trains for at most this many times its task's `epochs`."""
     patience: Count = 3
