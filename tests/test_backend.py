@@ -4,6 +4,7 @@ import ctypes
 import itertools
 import platform
 from dataclasses import dataclass
+from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -175,6 +176,22 @@ def test_only_a_job_of_its_own_tunes_the_allocator(monkeypatch):
     assert not libc.mallopt.called
     job.keep_freed_memory()
     assert libc.mallopt.called
+
+
+def test_free_memory_is_returned_when_the_peak_rises_and_else_seldom(monkeypatch):
+    seconds_and_peaks = iter([(1, 100), (2, 100), (3, 200), (4, 200), (17, 200), (19, 200), (20, 200)])
+    clock, trimmed_at = SimpleNamespace(now=0, ru_maxrss=0), []
+
+    def sleep(_):
+        clock.now, clock.ru_maxrss = next(seconds_and_peaks)
+
+    libc = SimpleNamespace(malloc_trim=lambda _: trimmed_at.append(clock.now))
+    monkeypatch.setattr(ctypes, "CDLL", lambda name: libc)
+    monkeypatch.setattr(job, "time", SimpleNamespace(sleep=sleep, monotonic=lambda: clock.now))
+    monkeypatch.setattr(job, "resource", MagicMock(getrusage=lambda whose: clock))
+    with pytest.raises(StopIteration):
+        job._return_free_memory()
+    assert trimmed_at == [1, 3, 19]
 
 
 def test_no_softmax_over_a_vocabulary_is_left_to_autocast(monkeypatch):

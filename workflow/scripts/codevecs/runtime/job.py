@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import platform
+import resource
 import sys
 import threading
 import time
@@ -18,6 +19,7 @@ from codevecs.runtime.logs import ERROR, job_name
 from codevecs.runtime.progress import ECHO, LOGGER, line_start, show_progress_lines
 
 _TRIM_SECONDS = 15
+_CHECK_SECONDS = 0.25
 # Two options of glibc's `mallopt`, as malloc.h numbers them.
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_MAX = -4
@@ -41,11 +43,19 @@ def keep_freed_memory() -> None:
 
 
 def _return_free_memory() -> None:
-    """A job keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that."""
+    """A job keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that.
+
+    The gaps are returned to the kernel now and then, and at once when the job's peak memory rises.
+    """
     trim = ctypes.CDLL(None).malloc_trim
+    last_trim = time.monotonic()
+    last_peak = 0
     while True:
-        time.sleep(_TRIM_SECONDS)
-        trim(0)
+        time.sleep(_CHECK_SECONDS)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        if peak > last_peak or time.monotonic() - last_trim > _TRIM_SECONDS:
+            trim(0)
+            last_trim, last_peak = time.monotonic(), peak
 
 
 def _show_progress(log: str, terminal: IO[str]) -> None:
