@@ -178,8 +178,8 @@ def test_only_a_job_of_its_own_tunes_the_allocator(monkeypatch):
     assert libc.mallopt.called
 
 
-def test_free_memory_is_returned_when_the_peak_rises_and_else_seldom(monkeypatch):
-    seconds_and_peaks = iter([(1, 100), (2, 100), (3, 200), (4, 200), (17, 200), (19, 200), (20, 200)])
+def test_free_memory_is_returned_when_the_peak_leaps_and_else_seldom(monkeypatch):
+    seconds_and_peaks = iter([(1, 5e5), (2, 6e5), (3, 9e5), (4, 9e5), (17, 9e5), (19, 9e5), (20, 9e5)])
     clock, trimmed_at = SimpleNamespace(now=0, ru_maxrss=0), []
 
     def sleep(_):

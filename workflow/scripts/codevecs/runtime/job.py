@@ -20,6 +20,8 @@ from codevecs.runtime.progress import ECHO, LOGGER, line_start, show_progress_li
 
 _TRIM_SECONDS = 15
 _CHECK_SECONDS = 0.25
+# The peak also creeps up in small steps, and each trim costs page faults.
+_LEAP_IN_KB = 250_000
 # Two options of glibc's `mallopt`, as malloc.h numbers them.
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_MAX = -4
@@ -45,7 +47,7 @@ def keep_freed_memory() -> None:
 def _return_free_memory() -> None:
     """A job keeps the memory that it frees, for speed. Batches of many sizes leave gigabytes of gaps in that.
 
-    The gaps are returned to the kernel now and then, and at once when the job's peak memory rises.
+    The gaps are returned to the kernel now and then, and at once when the job's peak memory leaps.
     """
     trim = ctypes.CDLL(None).malloc_trim
     last_trim = time.monotonic()
@@ -53,7 +55,7 @@ def _return_free_memory() -> None:
     while True:
         time.sleep(_CHECK_SECONDS)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        if peak > last_peak or time.monotonic() - last_trim > _TRIM_SECONDS:
+        if peak - last_peak > _LEAP_IN_KB or time.monotonic() - last_trim > _TRIM_SECONDS:
             trim(0)
             last_trim, last_peak = time.monotonic(), peak
 
