@@ -17,7 +17,7 @@ from codevecs.analysis.verdict_tables import dataset_table, pooled_table, scores
 from codevecs.papers.outputs import outputs_of
 from codevecs.papers.writing import write_output
 from codevecs.results.manifest import TFIDF, baseline_for
-from made_up import store_study, verdict_line
+from made_up import manifest_of, row, run_entry, store_study, verdict_line
 
 TITLES = Titles({"a": "Ada", "b": "Bee"}, {"(logs)": "Log prediction", "(bugs)": "Bug prediction"}, {"noise"})
 
@@ -156,3 +156,14 @@ def test_the_page_starts_with_why_a_column_is_missing(tmp_path):
     manifest = store_study(tmp_path).model_copy(update={"notes": notes, "skip": list(notes)})
     assert study_warning(manifest) == notes["own"]
     assert study_notes(manifest) == [f"Study made-up, the mean of 2 seeds. {notes['own']}"]
+
+
+def test_missing_verdicts_are_listed_only_beside_some_that_ran():
+    rows = [row("oj", "classification", variant="tuned", protocol="tuned", gives_verdicts=True)]
+    runs = [run_entry("oj@tuned", name, 1) for name in ("none", "glove")]
+
+    def warning(*gaps):
+        return study_warning(manifest_of("ding2022", {}, rows, runs, gaps=list(gaps)))
+
+    assert warning("oj@tuned/glove").endswith("are left out: oj@tuned/glove.")
+    assert warning("oj@tuned/none", "oj@tuned/glove") == ""
