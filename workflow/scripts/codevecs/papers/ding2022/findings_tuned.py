@@ -53,10 +53,10 @@ def _sentence(label: str, gain: Gain) -> str:
     return f"{label}: {signed(gain.estimate).text} ({low}, {high})."
 
 
-def _support_of(gains: Mapping[str, Gain], margin: float) -> Support:
-    """The finding expects each of these gains to be positive."""
-    sentences = [_sentence(label, gain) for label, gain in gains.items()]
-    sides = [_SIDES.get(verdict_of(*gain.interval(), margin), 0) for gain in gains.values()]
+def _support_of(gains: Mapping[str, tuple[Gain, Sequence[ResampledRow]]]) -> Support:
+    """The finding expects each of these gains to be positive. Each comes with the rows that it rests on."""
+    sentences = [_sentence(label, gain) for label, (gain, _) in gains.items()]
+    sides = [_SIDES.get(_word(gain, rows), 0) for gain, rows in gains.values()]
     return Support(sentences, verdict_of_sides(sides))
 
 
@@ -66,8 +66,8 @@ def _expect_gains(results: Results, leads: dict[str, tuple[Sequence[str], Sequen
     for label, (columns, baselines) in leads.items():
         rows = _rows_with(results, [*columns, *baselines])
         if columns and baselines and rows:
-            gains[label] = pooled_gain(rows, columns, baselines)
-    return _support_of(gains, margin_of(resampled_rows(results, TUNED))) if gains else _NO_RUNS
+            gains[label] = (pooled_gain(rows, columns, baselines), rows)
+    return _support_of(gains)
 
 
 def embeddings_help(results: Results) -> Support:
@@ -122,12 +122,10 @@ def mean_is_best(results: Results) -> Support:
         columns = [name for name in _judged(results) if all(name in one.runs for pair in pairs for one in pair)]
         if columns:
             lead, excess = pooled_lead(pairs, columns)
-            leads[f"Mean against {composition}"] = lead
-            excesses[f"The lead over {composition}, less that of random vectors"] = excess
-    if not leads:
-        return _NO_RUNS
-    margin = margin_of(list(with_mean.values()))
-    return unless_random_vectors_share_it(_support_of(leads, margin), _support_of(excesses, margin))
+            rows = [first for first, _ in pairs]
+            leads[f"Mean against {composition}"] = (lead, rows)
+            excesses[f"The lead over {composition}, less that of random vectors"] = (excess, rows)
+    return unless_random_vectors_share_it(_support_of(leads), _support_of(excesses))
 
 
 def structure_helps(results: Results) -> Support:
