@@ -76,9 +76,7 @@ def render_body(
 
 def study_warning(manifest: Manifest) -> str:
     """What a reader must know before the answer. If no verdict has run, the answer says so, and none is listed."""
-    cells_of_verdicts = {run.cell for run in manifest.runs if manifest.rows[run.row].gives_verdicts}
-    has_verdicts = bool(cells_of_verdicts.difference(manifest.gaps))
-    of_verdicts = gap_note(manifest, of_verdicts=True) if has_verdicts else ""
+    of_verdicts = gap_note(manifest, of_verdicts=True) if manifest.has_verdicts() else ""
     gaps = [gap_note(manifest), of_verdicts, *why_not_run(manifest).values()]
     return " ".join(filter(None, [*gaps, manifest.notes.get("study", "")]))
 

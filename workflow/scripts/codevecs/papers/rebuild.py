@@ -106,9 +106,8 @@ def _outputs(results: Results, sections: list[str]) -> list[Output]:
     ran = set(results.records_of_all_protocols["embedding"])
     embeddings = dict.fromkeys(name for name in manifest.columns if name in ran) | manifest.embeddings
     stored = {name: key for name, key in embeddings.items() if manifest.columns[name].method != "random"}
-    gaps = set(manifest.gaps)
-    has_verdicts = any(manifest.rows[run.row].gives_verdicts for run in results.runs if run.cell not in gaps)
-    return list(outputs_of(manifest.model_copy(update={"embeddings": stored}), sections, has_verdicts).values())
+    outputs = outputs_of(manifest.model_copy(update={"embeddings": stored}), sections, manifest.has_verdicts())
+    return list(outputs.values())
 
 
 def _write_outputs(results: Results, out: Path, sections: Mapping[str, Path]) -> None:

@@ -132,6 +132,10 @@ class Manifest(BaseModel):
     # The key of every job of the study, by the job's name. A job that is not listed may not write to its folder.
     keys: dict[str, str] = {}
 
+    def has_verdicts(self) -> bool:
+        """Whether any cell that verdicts come from has run."""
+        return bool({run.cell for run in self.runs if self.rows[run.row].gives_verdicts}.difference(self.gaps))
+
     def gaps_of(self, verdicts: bool) -> list[str]:
         """The gaps among the runs that verdicts come from, or among all the others."""
         rows = {name for name, row in self.rows.items() if row.gives_verdicts}
