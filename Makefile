@@ -1,5 +1,5 @@
 # The first of these that is a supported version makes the environment. To choose another: make PYTHON=PATH
-PYTHON ?= python3 python3.13 python3.12 python3.11
+PYTHON ?= python3 python3.13
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/.installed
@@ -35,10 +35,10 @@ bench-scale: $(READY)
 
 install: $(READY)
 
-# This is the range of `requires-python` in pyproject.toml.
-IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11, 4) <= sys.version_info < (3, 14))' 2>/dev/null
+# This is the version of `requires-python` in pyproject.toml.
+IS_SUPPORTED := -c 'import sys; sys.exit(sys.version_info[:2] != (3, 13))' 2>/dev/null
 FOUND_PYTHON = $(shell for python in $(PYTHON); do $$python $(IS_SUPPORTED) && echo $$python && break; done)
-NO_PYTHON = codevecs needs Python 3.11.4 to 3.13. Install Python 3.13, or name one with `make PYTHON=PATH`
+NO_PYTHON = codevecs needs gensim, which has no wheel for Python 3.14 or later. Install Python 3.13, or name one with `make PYTHON=PATH`
 # An install that failed may have left an environment that has another Python, or no pip.
 HAS_VENV = $(shell test -x $(BIN)/pip && $(BIN)/python $(IS_SUPPORTED) && echo yes)
 

@@ -1,31 +1,31 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.13
   - git
   - pip
   - pip:
       - filelock==4.7.0
       - gensim==4.4.0
-      - huggingface-hub==2.9.0
+      - huggingface-hub==2.10.0
       - jinja2==3.1.6
       - matplotlib==3.11.2
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - openpyxl==3.1.5
       - pandas==3.1.2
       - pooch==1.9.0
-      - py7zr==1.1.4
+      - py7zr==1.1.5
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
       - sacrebleu==2.6.0
-      - scikit-learn==1.9.1
-      - scipy==1.17.1
-      - sentence-transformers==6.3.0
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
+      - sentence-transformers==6.4.0
       - smart-open==7.7.1
       - tokenizers==0.23.3
-      - torch==2.13.0
+      - torch==2.16.0
       - tqdm==4.70.2
       - transformers==5.27.1
       - tree-sitter==0.27.0

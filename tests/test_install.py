@@ -51,15 +51,15 @@ def make(folder, *arguments):
     return done, (folder / "commands").read_text().splitlines()
 
 
-@pytest.mark.parametrize("version", ["3.10.14", "3.11.3", "3.11.4", "3.13.9", "3.14.0"])
+@pytest.mark.parametrize("version", ["3.12.8", "3.13.0", "3.13.9", "3.14.0", "3.15.1"])
 def test_make_accepts_the_versions_that_the_package_declares(folder, version):
     declared = SpecifierSet(tomllib.loads((HOME / "pyproject.toml").read_text())["project"]["requires-python"])
     add_python(folder / "bin/python3", version)
     assert (make(folder, "install")[0].returncode == 0) == (version in declared)
 
 
-def test_with_only_python_3_14_one_line_says_what_to_install(folder):
-    add_python(folder / "bin/python3", "3.14.0")
+def test_with_only_a_later_python_one_line_says_what_to_install(folder):
+    add_python(folder / "bin/python3", "3.15.1")
     done, commands = make(folder, "run")
     (line,) = (done.stdout + done.stderr).splitlines()
     assert "Install Python 3.13" in line
@@ -69,15 +69,15 @@ def test_with_only_python_3_14_one_line_says_what_to_install(folder):
 def test_another_python_is_found_and_replaces_what_a_failed_install_left(folder):
     for path in ("bin/python3", ".venv/bin/python", ".venv/bin/pip"):
         add_python(folder / path, "3.14.0")
-    add_python(folder / "bin/python3.12", "3.12.8")
+    add_python(folder / "bin/python3.13", "3.13.9")
     done, commands = make(folder, "install")
     assert done.returncode == 0, done.stderr
-    assert commands[:2] == [f"python3.12 {NEW_VENV}", "pip install --requirement envs/requirements.txt"]
+    assert commands[:2] == [f"python3.13 {NEW_VENV}", "pip install --requirement envs/requirements.txt"]
 
 
 def test_a_working_environment_is_kept_and_pytorch_can_come_from_another_index(folder):
     for path in (".venv/bin/python", ".venv/bin/pip"):
-        add_python(folder / path, "3.12.8")
+        add_python(folder / path, "3.13.9")
     done, commands = make(folder, "install", "TORCH_INDEX=file:///wheels")
     assert done.returncode == 0, done.stderr
     (pin,) = (line for line in (HOME / "envs/requirements.txt").read_text().split() if line.startswith("torch=="))

@@ -10,22 +10,10 @@ def tokens(code):
     found = []
     previous = None
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
-        # From Python 3.12, an f-string comes in pieces, and the letter of `!r` comes as a name.
+        # An f-string comes in pieces, and the letter of `!r` comes as a name.
         if token.type in (tokenize.NAME, tokenize.NUMBER) and previous != "!":
             found.append(token.string)
-        elif token.type == tokenize.STRING and "f" in token.string[:2].lower().split("'")[0].split('"')[0]:
-            found += _tokens_in_braces(ast.parse(token.string, mode="eval").body)
         previous = token.string
-    return found
-
-
-def _tokens_in_braces(f_string):
-    found = []
-    for part in f_string.values:
-        if isinstance(part, ast.FormattedValue):
-            found += tokens(ast.unparse(part.value))
-            if part.format_spec:
-                found += _tokens_in_braces(part.format_spec)
     return found
 
 

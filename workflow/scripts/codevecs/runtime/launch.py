@@ -7,7 +7,6 @@ server, as on a cluster, the job runs in that process itself. So does a job that
 
 import atexit
 import gc
-import io
 import os
 import pickle
 import select
@@ -62,20 +61,7 @@ class Parcel:
         self.get_job = get_job
 
     def __reduce__(self) -> tuple[Any, ...]:
-        content = io.BytesIO()
-        _JobPickler(content).dump(self.get_job())
-        return bytes, (content.getvalue(),)
-
-
-class _JobPickler(pickle.Pickler):
-    """A job's conda environment may have Python 3.11, which cannot read the way that 3.13 pickles a path."""
-
-    def reducer_override(self, value: object) -> Any:
-        return (_path, (str(value),)) if isinstance(value, Path) else NotImplemented
-
-
-def _path(text: str) -> Path:
-    return Path(text)
+        return bytes, (pickle.dumps(self.get_job()),)
 
 
 class _Request(NamedTuple):
