@@ -18,6 +18,8 @@ _COMMANDS = {
     "scontrol": "echo 'MinJobAge = 43200 sec'",
     "sinfo": "echo 'unchosen*'",
     "scancel": "",
+    # The plugin asks for the user's account even with `--slurm-no-account`.
+    "sacct": "echo none",
 }
 
 
