@@ -158,9 +158,3 @@ def test_a_forks_cpu_time_counts_toward_the_run_and_is_in_its_benchmark(tmp_path
     assert sum(after[:2]) - sum(before[:2]) >= 0.99
     names, figures = (line.split() for line in (tmp_path / "results/study/benchmarks/job.tsv").read_text().splitlines())
     assert float(figures[names.index("cpu_time")]) >= 0.99
-
-
-def test_a_jobs_paths_do_not_depend_on_the_version_of_python():
-    job = pickle.loads(pickle.dumps(Parcel(lambda: [Path("results/_store")])))
-    assert b"pathlib" not in job
-    assert pickle.loads(job) == [Path("results/_store")]

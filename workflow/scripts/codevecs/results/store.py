@@ -6,6 +6,7 @@ result of other settings.
 """
 
 import time
+import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -107,7 +108,10 @@ class Result:
         if not self.recipe.code.is_unchanged():
             raise InputError(f"The code of {self.name} has changed since this run was planned. Run the command again.")
         self._require_unchanged_inputs(machine)
-        facts = self.recipe.compute(out, machine)
+        with warnings.catch_warnings():
+            # scikit-learn 1.10 renames this argument of logistic regression. Following it would change the runs' keys.
+            warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
+            facts = self.recipe.compute(out, machine)
         self._require_unchanged_inputs(machine)
         return {
             **self.labels,
