@@ -167,3 +167,12 @@ def test_missing_verdicts_are_listed_only_beside_some_that_ran():
 
     assert warning("oj@tuned/glove").endswith("are left out: oj@tuned/glove.")
     assert warning("oj@tuned/none", "oj@tuned/glove") == ""
+
+
+def test_a_task_without_any_run_for_its_verdicts_is_named_once():
+    tasks = {"oj": "classification", "camel": "logging", "hadoop": "logging"}
+    rows = [row(name, task, variant="tuned", protocol="tuned", gives_verdicts=True) for name, task in tasks.items()]
+    runs = [run_entry(f"{dataset}@tuned", name, 1) for dataset in tasks for name in ("none", "glove")]
+    gaps = [run.cell for run in runs[1:]]
+    warning = study_warning(manifest_of("ding2022", {}, rows, runs, gaps=gaps))
+    assert warning.endswith("are left out: oj@tuned/glove, all of logging under tuned.")

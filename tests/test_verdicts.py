@@ -117,6 +117,7 @@ def test_table_5_has_each_findings_verdict_under_tuned(tmp_path):
     config = planted_study(tmp_path, {"structexvec": 3, "structexvec_notext": 0, "structexvec_nostruct": 0})
     table = table5(run_verdicts(tmp_path, config)[1])
     assert table.header[-1] == "Verdict under tuned"
+    assert "the tasks that have run (defects)" in table.notes[-1]
     assert [row[-1] for row in table.rows] == [
         "holds",
         "holds",

@@ -49,10 +49,22 @@ def gap_note(manifest: Manifest, of_verdicts: bool = False) -> str:
     gaps = manifest.gaps_of(of_verdicts)
     if not gaps:
         return ""
+    if of_verdicts:
+        gaps = _with_tasks_named_once(manifest, gaps)
     named = ", ".join(gaps[:_MOST_GAPS_NAMED])
     if len(gaps) > _MOST_GAPS_NAMED:
         named += f" and {len(gaps) - _MOST_GAPS_NAMED} more"
     return f"{GAPS_OPENING}{named}."
+
+
+def _with_tasks_named_once(manifest: Manifest, gaps: list[str]) -> list[str]:
+    """A task has up to hundreds of cells for its verdicts. If none of them has run, one phrase stands for them all."""
+    task_of_cell = {
+        run.cell: f"all of {manifest.rows[run.row].task} under {manifest.rows[run.row].protocol}"
+        for run in manifest.runs
+    }
+    begun = {task_of_cell[cell] for cell in task_of_cell.keys() - set(gaps)}
+    return list(dict.fromkeys(gap if task_of_cell[gap] in begun else task_of_cell[gap] for gap in gaps))
 
 
 def _seeds(manifest: Manifest, of_verdicts: bool) -> str:

@@ -34,7 +34,10 @@ _WORDS_NOTE = (
     "within 2 points of zero (1 for BLEU), and undecided if not."
 )
 _OVERALL_NOTE = "Overall gains weight the tasks equally, and mix their metrics."
-_BOLD_NOTE = f"Bold gains have a q under {_MARKED_Q}, after Benjamini and Hochberg's correction for their number."
+_BOLD_NOTE = (
+    f"Bold gains have a q under {_MARKED_Q}. This is Benjamini and Hochberg's correction for an embedding's number of "
+    "tasks or datasets, and not for the number of embeddings."
+)
 _FLAG_NOTE = "† This gain is flagged, for example because some runs failed to learn. verdicts.csv says why."
 _OWN_BASELINE_NOTE = (
     "Under frozen, an embedding's gain is over random tables of its own tokens and width, which are not shown here."

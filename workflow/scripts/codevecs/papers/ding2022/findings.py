@@ -257,5 +257,5 @@ def table5(results: Results) -> Table:
         rows.append(row)
     header = ["Finding", "Kang et al. (2019)", "Ding et al. (2022)", "This run", VERDICT]
     if has_verdicts:
-        return Table(TITLE, [*header, "Under tuned", VERDICT_UNDER_TUNED], rows, [*NOTES, tuned.NOTE])
+        return Table(TITLE, [*header, "Under tuned", VERDICT_UNDER_TUNED], rows, [*NOTES, tuned.note(results.manifest)])
     return Table(TITLE, header, rows, NOTES)

@@ -16,17 +16,24 @@ from codevecs.analysis.uncertainty import Gain
 from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, margin_of, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
 from codevecs.papers.ding2022.support import Support, unless_random_vectors_share_it, verdict_of_sides
-from codevecs.results.manifest import BASELINE, TFIDF, TUNED
+from codevecs.results.manifest import BASELINE, TFIDF, TUNED, Manifest
 
-NOTE = (
-    "Under tuned, each comparison is a gain over all tasks, with its 95% interval. One that is negligible counts "
-    "against a finding that expects a gain. The first finding takes the best embedding, so its p is multiplied by "
-    "their number. The third holds if every embedding's gain is negligible on some neural task. The fourth is on "
-    "defects alone, and also needs a larger lead than random vectors have."
-)
 BRIEF_NOTE = "Tuned gives all embeddings the same width, scale and tuning, so that only their meaning differs."
 _NO_RUNS = Support([], NOT_RUN)
 _SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
+
+
+def note(manifest: Manifest) -> str:
+    """It names the tasks, because a verdict on some of them would otherwise be read as one on all."""
+    gaps = set(manifest.gaps)
+    rows = [manifest.rows[run.row] for run in manifest.runs if run.cell not in gaps]
+    tasks = ", ".join(dict.fromkeys(row.task for row in rows if row.protocol == TUNED))
+    return (
+        f"Under tuned, each comparison is a gain over the tasks that have run ({tasks}), with its 95% interval. One "
+        "that is negligible counts against a finding that expects a gain. The first finding takes the best embedding, "
+        "so its p is multiplied by their number. The third holds if every embedding's gain is negligible on some "
+        "neural task. The fourth is on defects alone, and also needs a larger lead than random vectors have."
+    )
 
 
 def _rows_with(results: Results, columns: Sequence[str]) -> list[ResampledRow]:

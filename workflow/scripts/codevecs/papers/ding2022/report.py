@@ -17,7 +17,7 @@ from codevecs.papers.ding2022 import OWN_DATA_TEMPLATE, TABLE5, TEMPLATE, findin
 from codevecs.papers.ding2022.figures import task_intervals
 from codevecs.papers.ding2022.published import rows_of_the_paper
 from codevecs.papers.ding2022.tables import score_table, table2
-from codevecs.results.manifest import BASELINE, TFIDF
+from codevecs.results.manifest import BASELINE, TFIDF, Manifest
 
 _MOST_DATASETS_NAMED = 2
 
@@ -37,7 +37,7 @@ def _of_the_papers_data(results: Results, evidence: Evidence) -> str:
     stored = results.csv(TABLE5)
     assert stored is not None
     table5 = stored.drop(columns=["bold", "notes"]).fillna("").map(from_text)
-    evidence = replace(evidence, tables={**evidence.tables, **_brief_and_whole(table5)})
+    evidence = replace(evidence, tables={**evidence.tables, **_brief_and_whole(table5, results.manifest)})
     sentences = [*_best_gain(results), *_findings(table5[findings.VERDICT]), NO_VERDICTS]
     views = verdict_page.study_views(results)
     return render_body(TEMPLATE, results.manifest, evidence, views=views, without_verdicts=sentences)
@@ -96,7 +96,7 @@ def _against_tfidf(results: Results) -> list[str]:
     ]
 
 
-def _brief_and_whole(table5: pd.DataFrame) -> dict[str, Table]:
+def _brief_and_whole(table5: pd.DataFrame, manifest: Manifest) -> dict[str, Table]:
     """Table 5 with its verdicts alone, and with the evidence for them."""
     titles = {"Finding": "Finding", findings.VERDICT: "The paper's protocol", findings.VERDICT_UNDER_TUNED: "Tuned"}
     brief = table5.filter(items=titles).rename(columns=titles)
@@ -105,7 +105,7 @@ def _brief_and_whole(table5: pd.DataFrame) -> dict[str, Table]:
     has_run = (brief.drop(columns="Finding") != NOT_RUN).any(axis=1)
     if findings.VERDICT_UNDER_TUNED in table5:
         brief_notes.append(findings_tuned.BRIEF_NOTE)
-        notes.append(findings_tuned.NOTE)
+        notes.append(findings_tuned.note(manifest))
     return {
         "table5": Table(findings.TITLE, list(brief), brief.to_numpy().tolist(), brief_notes, is_stacked=True),
         "table5_whole": Table(
