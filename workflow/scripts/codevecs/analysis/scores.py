@@ -1,10 +1,13 @@
 """The columns of scores.csv that stand beside each run's score."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
 
 from codevecs.analysis.results import RUN_COLUMNS
+from codevecs.metrics.auc import Auc
+from codevecs.metrics.confusion import confusion
 from codevecs.metrics.metric import METRICS
 from codevecs.results.manifest import FROZEN, TUNED
 
@@ -33,13 +36,11 @@ def with_auc_and_mcc(records: pd.DataFrame) -> pd.DataFrame:
 
 
 def _auc_and_mcc(predictions: pd.DataFrame, metric: str) -> dict[str, float]:
-    # Importing scikit-learn takes a second, which most tables need not pay.
-    from sklearn.metrics import matthews_corrcoef, roc_auc_score
-
-    if not METRICS.find(metric).binary:
+    if not METRICS.find(metric).binary or predictions["label"].nunique() < 2:
         return {}
-    labels = predictions["label"]
-    if labels.nunique() < 2:
-        return {}
-    auc = roc_auc_score(labels, predictions.get("probability", predictions["prediction"]))
-    return {"auc": 100 * auc, "mcc": 100 * matthews_corrcoef(labels, predictions["prediction"])}
+    # scikit-learn's checks of its arguments would take a minute for the thousands of runs behind a study's verdicts.
+    true_negatives, false_positives, false_negatives, true_positives = counts = confusion(predictions).sum(axis=0)
+    matrix = counts.reshape(2, 2)
+    covariance = true_positives * true_negatives - false_positives * false_negatives
+    spread = math.sqrt(matrix.sum(axis=0).prod() * matrix.sum(axis=1).prod())
+    return {"auc": Auc().score(predictions), "mcc": 100 * covariance / spread if spread else 0}
