@@ -9,7 +9,7 @@ from codevecs.analysis.answers import answer, recommendation
 from codevecs.analysis.notes import study_notes
 from codevecs.analysis.page import study_warning
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, Number, Table, text, without_gaps
+from codevecs.analysis.table import NOT_RUN, Number, Table, bound, text, without_gaps
 from codevecs.analysis.verdict_figures import draw_label_curves, draw_pooled_gains
 from codevecs.analysis.verdict_lines import Titles
 from codevecs.analysis.verdict_page import protocol_views
@@ -176,3 +176,7 @@ def test_a_task_without_any_run_for_its_verdicts_is_named_once():
     gaps = [run.cell for run in runs[1:]]
     warning = study_warning(manifest_of("ding2022", {}, rows, runs, gaps=gaps))
     assert warning.endswith("are left out: oj@tuned/glove, all of logging under tuned.")
+
+
+def test_the_end_of_an_interval_shows_its_side_of_zero():
+    assert list(map(bound, [-0.005, 0.005, -0.25, math.nan])) == ["-0.0", "+0.0", "-0.3", "?"]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from codevecs.analysis.table import number, signed
+from codevecs.analysis.table import bound, number
 from codevecs.analysis.verdict_lines import BASELINE_TITLES, Titles, headline, is_beyond_chance, of_tasks, on_all_labels
 from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL, UNDECIDED
 from codevecs.results.manifest import BASELINE, TFIDF
@@ -35,7 +35,7 @@ def _lead(line: Any) -> str:
     lead = f"{number(abs(line.gain)).text} points {'ahead' if line.gain >= 0 else 'behind'}"
     if math.isnan(line.low):
         return f"{lead} (too few runs or examples for an interval)"
-    lead += f" (95% interval {signed(line.low).text} to {signed(line.high).text})"
+    lead += f" (95% interval {bound(line.low)} to {bound(line.high)})"
     # Only a failure to learn leaves a gain undecided whose interval excludes zero.
     has_failed = line.verdict == UNDECIDED and not line.low <= 0 <= line.high
     return f"{lead}, but both sides failed to learn" if has_failed else lead

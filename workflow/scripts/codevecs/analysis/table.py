@@ -113,6 +113,11 @@ def signed(value: float, missing: str = NOT_RUN) -> Number:
     return Number(missing) if math.isnan(value) else Number(f"{rounded(value):+.1f}")
 
 
+def bound(value: float) -> str:
+    """An end of a verdict's interval. It keeps its sign when it rounds to zero, because the verdict turns on that."""
+    return "?" if math.isnan(value) else f"{math.copysign(rounded(value), value):+.1f}"
+
+
 def best_marks(matrix: pd.DataFrame) -> pd.DataFrame:
     """Whether each score is the best of its row. Scores that print the same are tied, and each of them is best."""
     printed = matrix.map(rounded, na_action="ignore").astype(float)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from codevecs.analysis.ranks import ALPHA
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import signed
+from codevecs.analysis.table import bound, signed
 from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED, VERDICTS, Manifest
 
@@ -89,4 +89,4 @@ def with_interval(line: Any) -> str:
     """Such as `+1.5 (-0.2, +3.0)`."""
     if math.isnan(line.low):
         return signed(line.gain).text
-    return f"{signed(line.gain).text} ({signed(line.low).text}, {signed(line.high).text})"
+    return f"{signed(line.gain).text} ({bound(line.low)}, {bound(line.high)})"

@@ -11,7 +11,7 @@ from codevecs.analysis.resampled import (
     resampled_variants,
 )
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, signed
+from codevecs.analysis.table import NOT_RUN, bound, signed
 from codevecs.analysis.uncertainty import Gain
 from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, margin_of, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
@@ -56,7 +56,7 @@ def _word(gain: Gain, rows: Sequence[ResampledRow]) -> str:
 
 
 def _sentence(label: str, gain: Gain) -> str:
-    low, high = (signed(bound, missing="?").text for bound in gain.interval())
+    low, high = map(bound, gain.interval())
     return f"{label}: {signed(gain.estimate).text} ({low}, {high})."
 
 
