@@ -180,3 +180,9 @@ def test_a_task_without_any_run_for_its_verdicts_is_named_once():
 
 def test_the_end_of_an_interval_shows_its_side_of_zero():
     assert list(map(bound, [-0.005, 0.005, -0.25, math.nan])) == ["-0.0", "+0.0", "-0.3", "?"]
+
+
+@pytest.mark.parametrize(("over_random", "has_caveat"), [(3, False), (0, True)])
+def test_a_lead_over_tfidf_has_a_caveat_if_any_winner_does_not_beat_random_vectors(over_random, has_caveat):
+    sentences = answer(lines_of("(logging)", {"a": (3, 5), "b": (over_random, 4)}), TITLES)
+    assert ("from the model alone" in sentences[1]) == has_caveat

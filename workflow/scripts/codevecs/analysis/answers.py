@@ -66,8 +66,9 @@ def answer(lines: pd.DataFrame, titles: Titles) -> list[str]:
     if BASELINE in against:
         sentences.append(f"{scope}, {_outcome(against[BASELINE], titles)}.")
     if TFIDF in against:
-        helped = set(comparable[comparable["verdict"] == HELPS]["baseline"])
-        caveat = ", a lead that may come from the model alone" if helped == {TFIDF} else ""
+        # The baselines that each embedding beats.
+        beaten = comparable[comparable["verdict"] == HELPS].groupby("embedding")["baseline"].agg(set)
+        caveat = ", though such a lead may come from the model alone" if {TFIDF} in list(beaten) else ""
         sentences.append(f"{_outcome(against[TFIDF], titles, starts_sentence=True)}{caveat}.")
     where = _where(lines, titles)
     return [*sentences, where] if where else sentences
