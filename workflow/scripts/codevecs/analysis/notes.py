@@ -63,7 +63,7 @@ def _with_tasks_named_once(manifest: Manifest, gaps: list[str]) -> list[str]:
         run.cell: f"all of {manifest.rows[run.row].task} under {manifest.rows[run.row].protocol}"
         for run in manifest.runs
     }
-    begun = {task_of_cell[cell] for cell in task_of_cell.keys() - set(gaps)}
+    begun = {task_of_cell[run.cell] for run in manifest.finished_runs()}
     return list(dict.fromkeys(gap if task_of_cell[gap] in begun else task_of_cell[gap] for gap in gaps))
 
 

@@ -66,11 +66,10 @@ def open_pack(folder: Path, rows: Collection[str] | None = None, columns: Collec
     Examples are in their first order. See `numbered` for what stands in the place of text and of probabilities.
     """
     manifest = read_manifest(folder)
-    gaps = set(manifest.gaps)
     runs = [
         run
-        for run in manifest.runs
-        if run.cell not in gaps and (rows is None or run.row in rows) and (columns is None or run.embedding in columns)
+        for run in manifest.finished_runs()
+        if (rows is None or run.row in rows) and (columns is None or run.embedding in columns)
     ]
     scored: dict[str, ScoredRun] = {}
     for unit, runs_by_row in _by_unit_and_row(manifest, runs).items():

@@ -68,11 +68,9 @@ def planned_studies(config: Mapping[str, Any], missing: Collection[str] = ()) ->
 
 
 def runs_by_unit(manifest: Manifest) -> dict[str, list[RunEntry]]:
-    gaps = set(manifest.gaps)
     units: dict[str, list[RunEntry]] = {}
-    for run in manifest.runs:
-        if run.cell not in gaps:
-            units.setdefault(unit_of(manifest.rows[run.row]), []).append(run)
+    for run in manifest.finished_runs():
+        units.setdefault(unit_of(manifest.rows[run.row]), []).append(run)
     return units
 
 

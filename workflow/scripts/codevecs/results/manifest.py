@@ -132,9 +132,14 @@ class Manifest(BaseModel):
     # The key of every job of the study, by the job's name. A job that is not listed may not write to its folder.
     keys: dict[str, str] = {}
 
+    def finished_runs(self) -> list[RunEntry]:
+        """The runs of the cells that are no gaps."""
+        gaps = set(self.gaps)
+        return [run for run in self.runs if run.cell not in gaps]
+
     def has_verdicts(self) -> bool:
         """Whether any cell that verdicts come from has run."""
-        return bool({run.cell for run in self.runs if self.rows[run.row].gives_verdicts}.difference(self.gaps))
+        return any(self.rows[run.row].gives_verdicts for run in self.finished_runs())
 
     def gaps_of(self, verdicts: bool) -> list[str]:
         """The gaps among the runs that verdicts come from, or among all the others."""

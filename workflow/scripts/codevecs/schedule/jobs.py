@@ -51,8 +51,7 @@ def manifest_hash(manifest: Manifest) -> str:
 
 
 def runs_read_by(output: Output, manifest: Manifest) -> list[RunEntry]:
-    gaps = set(manifest.gaps)
-    return [run for run in manifest.runs if run.cell not in gaps and output.reads_run(manifest, run)]
+    return [run for run in manifest.finished_runs() if output.reads_run(manifest, run)]
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,7 @@ _SIDES = {HELPS: 1, HURTS: -1, NEGLIGIBLE: -1}
 
 def note(manifest: Manifest) -> str:
     """It names the tasks, because a verdict on some of them would otherwise be read as one on all."""
-    gaps = set(manifest.gaps)
-    rows = [manifest.rows[run.row] for run in manifest.runs if run.cell not in gaps]
+    rows = [manifest.rows[run.row] for run in manifest.finished_runs()]
     tasks = ", ".join(dict.fromkeys(row.task for row in rows if row.protocol == TUNED))
     return (
         f"Under tuned, each comparison is a gain over the tasks that have run ({tasks}), with its 95% interval. One "
