@@ -9,7 +9,7 @@ from codevecs.analysis.answers import answer, recommendation
 from codevecs.analysis.notes import study_notes
 from codevecs.analysis.page import study_warning
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, Number, Table, bound, text, without_gaps
+from codevecs.analysis.table import NOT_RUN, Number, Table, gain_with_interval, text, without_gaps
 from codevecs.analysis.verdict_figures import draw_label_curves, draw_pooled_gains
 from codevecs.analysis.verdict_lines import Titles
 from codevecs.analysis.verdict_page import protocol_views
@@ -179,7 +179,9 @@ def test_a_task_without_any_run_for_its_verdicts_is_named_once():
 
 
 def test_the_end_of_an_interval_shows_its_side_of_zero():
-    assert list(map(bound, [-0.005, 0.005, -0.25, math.nan])) == ["-0.0", "+0.0", "-0.3", "?"]
+    assert gain_with_interval(-0.1, -0.25, -0.005) == "-0.1 (-0.3, -0.0)"
+    assert gain_with_interval(1, 0.005, 2) == "+1.0 (+0.0, +2.0)"
+    assert gain_with_interval(1, math.nan, math.nan) == "+1.0"
 
 
 @pytest.mark.parametrize(("over_random", "has_caveat"), [(3, False), (0, True)])

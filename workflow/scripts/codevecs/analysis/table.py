@@ -113,6 +113,13 @@ def signed(value: float, missing: str = NOT_RUN) -> Number:
     return Number(missing) if math.isnan(value) else Number(f"{rounded(value):+.1f}")
 
 
+def gain_with_interval(gain: float, low: float, high: float) -> str:
+    """Such as `+1.5 (-0.2, +3.0)`, or the gain alone if it has no interval."""
+    if math.isnan(low):
+        return signed(gain).text
+    return f"{signed(gain).text} ({bound(low)}, {bound(high)})"
+
+
 def bound(value: float) -> str:
     """An end of a verdict's interval. It keeps its sign when it rounds to zero, because the verdict turns on that."""
     return "?" if math.isnan(value) else f"{math.copysign(rounded(value), value):+.1f}"

@@ -1,6 +1,5 @@
 """Select and name the lines of verdicts.csv, for the tables, figures and sentences that show them."""
 
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +8,7 @@ import pandas as pd
 
 from codevecs.analysis.ranks import ALPHA
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import bound, signed
+from codevecs.analysis.table import gain_with_interval
 from codevecs.analysis.verdicts import HELPS, HURTS, OVERALL
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED, VERDICTS, Manifest
 
@@ -86,7 +85,4 @@ def is_beyond_chance(lines: pd.DataFrame) -> pd.Series:
 
 
 def with_interval(line: Any) -> str:
-    """Such as `+1.5 (-0.2, +3.0)`."""
-    if math.isnan(line.low):
-        return signed(line.gain).text
-    return f"{signed(line.gain).text} ({bound(line.low)}, {bound(line.high)})"
+    return gain_with_interval(line.gain, line.low, line.high)

@@ -11,7 +11,7 @@ from codevecs.analysis.answers import listed, recommendation
 from codevecs.analysis.page import TEMPLATES, render, render_page
 from codevecs.analysis.resampled import pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import Table, bound, signed, text
+from codevecs.analysis.table import Table, gain_with_interval, text
 from codevecs.analysis.verdict_lines import Titles, headline
 from codevecs.analysis.verdict_page import protocol_views
 from codevecs.analysis.verdicts import HELPS, pooled_score, verdicts
@@ -67,11 +67,11 @@ class Answer:
         best, second, *_ = sorted(self.columns, key=lambda column: -pooled_score(rows, column))
         gain = pooled_gain(rows, [best], [second])
         low, high = gain.interval()
-        lead = f"{signed(gain.estimate).text} points ({bound(low)}, {bound(high)})"
+        lead = gain_with_interval(gain.estimate, low, high)
         first, following = self.results.titles([best, second])
         if low > 0:
-            return f"Of these, {first} is best: it leads {following} by {lead}."
-        return f"Of these, {first} scores highest, but its lead of {lead} over {following} may be chance."
+            return f"Of these, {first} is best: it leads {following} by {lead} points."
+        return f"Of these, {first} scores highest, but its lead of {lead} points over {following} may be chance."
 
     def _notes(self) -> list[str]:
         notes = [*self._notes_on_models(), _INTERVAL_NOTE]

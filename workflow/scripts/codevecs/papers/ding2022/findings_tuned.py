@@ -11,7 +11,7 @@ from codevecs.analysis.resampled import (
     resampled_variants,
 )
 from codevecs.analysis.results import Results
-from codevecs.analysis.table import NOT_RUN, bound, signed
+from codevecs.analysis.table import NOT_RUN, gain_with_interval
 from codevecs.analysis.uncertainty import Gain
 from codevecs.analysis.verdicts import HELPS, HURTS, NEGLIGIBLE, margin_of, verdict_of
 from codevecs.papers.ding2022.runs import DEFECTS, PATH_STAGE, STRUCTEXVEC, TEXT_STAGE
@@ -55,8 +55,7 @@ def _word(gain: Gain, rows: Sequence[ResampledRow]) -> str:
 
 
 def _sentence(label: str, gain: Gain) -> str:
-    low, high = map(bound, gain.interval())
-    return f"{label}: {signed(gain.estimate).text} ({low}, {high})."
+    return f"{label}: {gain_with_interval(gain.estimate, *gain.interval())}."
 
 
 def _support_of(gains: Mapping[str, tuple[Gain, Sequence[ResampledRow]]]) -> Support:
