@@ -151,10 +151,10 @@ def test_a_table_has_only_the_notes_on_what_it_rests_on(tmp_path):
     assert notes_under("table4") == ["study", "plain"]
 
 
-def test_the_page_starts_with_why_a_column_is_missing(tmp_path):
+def test_the_page_starts_with_the_missing_columns_and_ends_with_why(tmp_path):
     notes = {"glove": "GloVe counts pairs.", "own": "Own was not run, because its model could not be downloaded."}
     manifest = store_study(tmp_path).model_copy(update={"notes": notes, "skip": list(notes)})
-    assert study_warning(manifest) == notes["own"]
+    assert study_warning(manifest) == "Not run: Own. The last section says why."
     assert study_notes(manifest) == [f"Study made-up, the mean of 2 seeds. {notes['own']}"]
 
 

@@ -1,6 +1,7 @@
 """`codevecs compare` under `frozen`, and the scores that the package ships for it."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,10 @@ import pytest
 import torch
 from typer.testing import CliRunner
 
+from browser import assert_reads_well, needs_chromium
+from codevecs.analysis import verdict_page
 from codevecs.analysis.packed import open_pack, pack_study
+from codevecs.analysis.page import Evidence
 from codevecs.analysis.results import read_csv
 from codevecs.cli import app
 from codevecs.errors import InputError
@@ -79,6 +83,21 @@ def test_the_workflow_judges_tables_and_an_encoder(built):
     scores = pd.read_csv(folder / "scores.csv")
     assert scores["ndcg"].notna().equals(scores["dataset"] == "search")
     assert "Use exact for code search" in (folder / "report.html").read_text()
+
+
+def test_only_a_column_with_a_verdict_has_its_note_beside_the_advice(built):
+    results = open_study(built / "results" / "own")
+    results.manifest.columns["unjudged"] = results.manifest.columns["exact"]
+    results.manifest.notes.update(exact="A note on exact.", unjudged="A note on unjudged.")
+    page = verdict_page.body(replace(results, files={"verdicts.csv": results.folder / "verdicts.csv"}), Evidence())
+    assert page.index("A note on exact.") < page.index("<img") < page.index("A note on unjudged.")
+
+
+@needs_chromium
+def test_a_phone_shows_the_verdicts_without_scrolling_sideways(built, compare, tmp_path):
+    compare(built / "mine.bin")
+    (page,) = tmp_path.glob("results/own/comparisons/*.html")
+    assert [screen["cutEntries"] for screen in assert_reads_well(page.read_text(), tmp_path)] == [0, 0]
 
 
 def test_a_file_is_placed_among_shipped_scores_and_nothing_else_is_computed(built, compare, tmp_path):

@@ -77,7 +77,9 @@ def render_body(
 def study_warning(manifest: Manifest) -> str:
     """What a reader must know before the answer. If no verdict has run, the answer says so, and none is listed."""
     of_verdicts = gap_note(manifest, of_verdicts=True) if manifest.has_verdicts() else ""
-    gaps = [gap_note(manifest), of_verdicts, *why_not_run(manifest).values()]
+    gaps = [gap_note(manifest), of_verdicts]
+    if absent := [column.title for name, column in manifest.columns.items() if name in why_not_run(manifest)]:
+        gaps.append(f"Not run: {', '.join(absent)}. The last section says why.")
     return " ".join(filter(None, [*gaps, manifest.notes.get("study", "")]))
 
 

@@ -36,7 +36,7 @@ class Table:
     summary_rows: frozenset[int] = frozenset()
     # A page shows this many of the first columns as headings over the rows that share them.
     group_columns: int = 0
-    # Whether a phone shows each row as a list, which suits words better than numbers.
+    # Whether a phone shows each row as a list, so that no entry is hidden to the right.
     is_stacked: bool = False
 
     def is_numeric(self, column: int) -> bool:

@@ -66,7 +66,8 @@ def body(results: Results, evidence: Evidence, template: Path = TEMPLATE, **valu
     """The report of a study that reproduces no paper. `template` may extend `verdicts.html.j2` and fill its blocks."""
     values.setdefault("without_verdicts", [NO_VERDICTS])
     manifest = results.manifest
-    ran = [name for name in manifest.columns if name not in manifest.skip]
+    lines = stored_verdicts(results)
+    judged = [] if lines is None else lines["embedding"].unique()
     # A note on a column, such as that it was trained on the test data, belongs beside the advice to use it.
-    values["column_notes"] = [manifest.notes[name] for name in ran if name in manifest.notes]
+    values["column_notes"] = [manifest.notes[name] for name in judged if name in manifest.notes]
     return render_body(template, manifest, evidence, views=study_views(results), **values)

@@ -36,7 +36,7 @@ def standing(results: Results, embedding: str, rivals: Collection[str], with_few
     if not any(row[-1] != Number("") for row in entries):
         header, entries = header[:-1], [row[:-1] for row in entries]
     summary = frozenset({len(pools) - 1} if len(pools) > 1 else ())
-    return Table(results.title(embedding), header, entries, [_coverage(whole, embedding)], summary)
+    return Table(results.title(embedding), header, entries, [_coverage(whole, embedding)], summary, is_stacked=True)
 
 
 def _pools(rows: list[ResampledRow]) -> Iterator[Pool]:
