@@ -16,8 +16,10 @@ from codevecs.cli import app
 from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.planning.config import merge
+from codevecs.recipes.making import make_with_inputs
 from codevecs.runtime.job_bar import JobBar
 from codevecs.runtime.logs import cause_in
+from codevecs.runtime.machine import Machine
 from codevecs.schedule import models
 from codevecs.schedule.estimate import Estimate
 from codevecs.schedule.schedule import Schedule
@@ -161,6 +163,16 @@ def test_a_dry_run_of_a_selection_is_short_and_counts_the_whole_studys_runs_as_d
     assert re.search(r"target table3, in results/tiny-ant-mine-\w+\n", done.stdout)
     assert re.search(r"runs: defects +2 +- +- +4\n", done.stdout)
     assert done.stdout.splitlines()[-1].startswith("CPU time left: roughly")
+
+
+def test_a_table_waits_for_evidence_that_another_study_has_computed(folder):
+    study = STUDY | {"skip": ["remote"]}
+    make_with_inputs(Schedule(study, set).first.evidence["leakage.csv"], Machine("cpu"))
+    schedule = Schedule(study | {"study": "renamed"}, lambda: ["all"])
+    # Snakemake deletes leakage.csv when this step starts, so no step may read the file beside it.
+    evidence = schedule.step("renamed", "leakage")
+    assert evidence.is_due
+    assert evidence.files[0] in schedule.step("renamed", "tables/leakage").follows
 
 
 def test_status_writes_nothing(folder, monkeypatch):

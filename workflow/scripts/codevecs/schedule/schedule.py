@@ -139,7 +139,8 @@ class Schedule:
             and make_job().is_made(study.hash_of)
         )
         # Snakemake removes a job's files while it runs, and a result that is itself a target may have a job.
-        targets = set(map(Path, self.targets()))
+        # The evidence is among the files of `all`, so it has one even if another study has computed it.
+        targets = {*map(Path, self.targets()), *(one.shown_record for one in study.evidence.values())}
         asked_for = [one for one in results if not targets.isdisjoint([one.shown_record, *one.shown_files.values()])]
         follows = [*(step.files[0] for step in earlier), *(one.shown_record for one in asked_for)]
         # Snakemake pays for each edge of the graph, so those that an earlier summary implies are left out.

@@ -32,7 +32,7 @@ class StudySchedule:
             self._leave_out_unfinished()
         self.outputs = outputs_of(self.manifest, with_verdicts=True)
         self.outputs_without_verdicts = outputs_of(self.manifest)
-        self._evidence = self._plan_evidence()
+        self.evidence = self._plan_evidence()
 
     @cached_property
     def manifest_with_keys(self) -> Manifest:
@@ -89,11 +89,11 @@ class StudySchedule:
         results = [self.plan.results[run.path] for run in runs_read_by(output, self.manifest)]
         if output.reads_embeddings:
             results += [self.plan.embedding(name) for name in self.manifest.embeddings]
-        return results + [self._evidence[file] for file in output.reads_files if file in self._evidence]
+        return results + [self.evidence[file] for file in output.reads_files if file in self.evidence]
 
     def summaries_read_by(self, output: Output) -> list[Path]:
         """The files that it reads and that other summaries write."""
-        return [self.folder / file for file in output.reads_files if file not in self._evidence]
+        return [self.folder / file for file in output.reads_files if file not in self.evidence]
 
     def summary_job(self, output: Output, results: list[Result]) -> SummaryJob:
         """`results` are those that it reads."""
