@@ -168,6 +168,7 @@ def test_compare_runs_only_the_new_column(small, tmp_path):
     assert "Does glove.txt.gz help?" in done.stdout, done.stderr
     assert "Against random vectors" in done.stdout
     assert "Holm" not in done.stdout
+    assert "| Overall |" not in done.stdout
     assert len(list(folder.glob("results/small/cells/ant@tuned/*"))) == 2
     assert not (folder / "results/small/cells/ant@tuned/glove").exists()
     assert before == {path: path.stat().st_mtime_ns for path in before}

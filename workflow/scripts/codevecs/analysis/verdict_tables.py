@@ -204,7 +204,10 @@ def comparison(results: Results, embedding: str) -> Table:
         runs = records[(records["embedding"] == embedding) & (records["variant"] == protocol)]
         covered = coverage(runs)["coverage_occurrences"].groupby(runs["dataset"]).mean()
         rows[protocol] = []
-        for (dataset, labels), of_row in own.groupby(["dataset", "labels"], sort=False):
+        # The pooled lines of a single dataset would only repeat its own.
+        of_datasets = own[~is_pooled(own)]
+        shown = of_datasets if of_datasets["dataset"].nunique() == 1 else own
+        for (dataset, labels), of_row in shown.groupby(["dataset", "labels"], sort=False):
             entries = {line.baseline: _entry(line, with_word=True) for line in of_row.itertuples()}
             score, share = number(of_row["score"].iloc[0]), number(covered.get(dataset, math.nan), missing="")
             gains = [entries.get(name, NOT_RUN) for name in baselines]

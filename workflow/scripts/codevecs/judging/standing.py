@@ -29,13 +29,14 @@ def standing(results: Results, embedding: str, rivals: Collection[str], with_few
     rows = [one for one in resampled_rows(results, FROZEN) if embedding in one.judged]
     whole = [one for one in rows if not one.row.labels]
     pools = list(_pools(rows if with_few_labels else whole))
-    if len(pools) > 1:
+    has_overall = len(list(_pools(whole))) > 1
+    if has_overall:
         pools.append(Pool("Overall", whole))
     entries = [_entries(pool, embedding, rivals) for pool in pools]
     header = ["Task", "Labels", "Metric", "Score", "Against random", "Against TF-IDF", "Place"]
     if not any(row[-1] != Number("") for row in entries):
         header, entries = header[:-1], [row[:-1] for row in entries]
-    summary = frozenset({len(pools) - 1} if len(pools) > 1 else ())
+    summary = frozenset({len(pools) - 1} if has_overall else ())
     return Table(results.title(embedding), header, entries, [_coverage(whole, embedding)], summary, is_stacked=True)
 
 

@@ -35,8 +35,8 @@ class Estimate:
         if not self.without_basis:
             return f"CPU time left: roughly {time}, going by similar results in this folder."
         return (
-            f"CPU time left: roughly {time} for {self.unfinished - self.without_basis:,} results, "
-            f"plus {self.without_basis:,} for which nothing similar has been run in this folder."
+            f"CPU time left: roughly {time} for {self.unfinished - self.without_basis:,} of {self.unfinished:,} "
+            "results. Nothing like the rest has been run in this folder."
         )
 
 
