@@ -18,6 +18,7 @@ from codevecs.cli import app
 from codevecs.errors import InputError
 from codevecs.io.home import HOME
 from codevecs.judging import shipped
+from codevecs.judging.answer import Answer
 from codevecs.papers.rebuild import open_study
 from codevecs.vectors.store import write_vectors
 from studies import codevecs, plan_of, snakemake, write_config
@@ -85,6 +86,16 @@ def test_the_workflow_judges_tables_and_an_encoder(built):
     assert "Use exact for code search" in (folder / "report.html").read_text()
 
 
+@pytest.mark.parametrize(
+    ("verdict", "advice"),
+    [("hurts", "Expect no gain"), ("negligible", "Expect no gain"), ("undecided", "No reason"), ("helps", "Prefer TF")],
+)
+def test_only_an_interval_that_rules_out_a_gain_says_to_expect_none(built, verdict, advice):
+    lines = read_csv(built / "results/own/verdicts.csv")
+    lines["verdict"] = np.where(lines["baseline"] == "none", verdict, "undecided")
+    assert Answer(open_study(built / "results/own"), ["exact"], lines).advice()[0].startswith(advice)
+
+
 def test_only_a_column_with_a_verdict_has_its_note_beside_the_advice(built):
     results = open_study(built / "results" / "own")
     results.manifest.columns["unjudged"] = results.manifest.columns["exact"]
@@ -149,7 +160,7 @@ def test_several_files_and_a_name_that_is_markup(built, compare, tmp_path):
     odd.write_bytes((built / "noise.bin").read_bytes())
     screen = compare(odd, built / "mine.bin", built / "mine.bin", "--datasets", "search").stdout
     assert screen.startswith("Of these, mine.bin is best")
-    assert "Expect no gain from <b>?$x$.bin" in screen
+    assert "No reason to use <b>?$x$.bin was found" in screen
     assert screen.count("Against random") == 2
     (page,) = tmp_path.glob("results/*/comparisons/*.html")
     assert "<b>\x1b" not in page.read_text()

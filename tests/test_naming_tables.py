@@ -2,7 +2,7 @@
 
 import pytest
 
-from codevecs.analysis.table import text
+from codevecs.analysis.table import text, without_gaps
 from codevecs.metrics.name_f1 import name_f1
 from codevecs.papers.naming import tables, transfer
 from made_up import MadeUpRun, naming_results_of
@@ -56,5 +56,6 @@ def test_the_measures_of_made_up_curves():
     assert north[:8] == ["North", "0.50", "2.00", "2.00", "0.50", "never", "0.67", "not run"]
     assert set(south[1:]) == {"not run"}
     assert [text(entry) for entry in tables.table4(results).rows[1]] == ["Java", "0.50", "never", "0 of 1", "0.67"]
+    assert [row[0] for row in without_gaps(tables.table4(results)).rows] == ["C", "Java"]
     assert text(tables.table7(results).rows[0][1]) == "0.50"
     assert [text(entry) for entry in tables.stability(results).rows[0]] == ["Random", "0.71", "0.707", "0.707"]

@@ -14,7 +14,7 @@ from codevecs.analysis.results import Results
 from codevecs.analysis.table import Table, gain_with_interval, text
 from codevecs.analysis.verdict_lines import Titles, headline
 from codevecs.analysis.verdict_page import protocol_views
-from codevecs.analysis.verdicts import HELPS, pooled_score, verdicts
+from codevecs.analysis.verdicts import HELPS, UNDECIDED, pooled_score, verdicts
 from codevecs.judging.standing import standing
 from codevecs.results.files import staged
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF
@@ -58,9 +58,12 @@ class Answer:
         if tasks := [advice.task.lower() for advice in by_task if advice.embedding]:
             rest = " Elsewhere it is not shown to beat both." if len(tasks) < len(by_task) else ""
             return f"Use {name} for {listed(tasks)}, where it beats both random vectors and TF-IDF.{rest}"
-        if headline(lines[lines["baseline"] == BASELINE])["verdict"].iloc[0] == HELPS:
+        overall = headline(lines[lines["baseline"] == BASELINE])["verdict"].iloc[0]
+        if overall == HELPS:
             return f"Prefer TF-IDF: {name} beats random vectors, but on no task is it clearly ahead of both."
-        return f"Expect no gain from {name}: overall, it is not shown to beat random vectors."
+        if overall == UNDECIDED:
+            return f"No reason to use {name} was found: this data cannot tell whether it beats random vectors."
+        return f"Expect no gain from {name}: overall, it does not beat random vectors."
 
     def _best_of_several(self) -> str:
         rows = [one for one in resampled_rows(self.results, FROZEN) if not one.row.labels]

@@ -89,7 +89,7 @@ def table4(results: Results) -> Table:
                 results.title(name),
                 _decimal(means["overlap"]),
                 _decimal(means["speedup"], missing=NEVER if compared else NOT_RUN),
-                Number(f"{reached} of {compared}"),
+                Number(f"{reached} of {compared}" if compared else NOT_RUN),
                 _decimal(means["improvement"]),
             ]
         )
