@@ -122,7 +122,7 @@ def gain_with_interval(gain: float, low: float, high: float) -> str:
 
 def bound(value: float) -> str:
     """An end of a verdict's interval. It keeps its sign when it rounds to zero, because the verdict turns on that."""
-    return "?" if math.isnan(value) else f"{math.copysign(rounded(value), value):+.1f}"
+    return f"{math.copysign(rounded(value), value):+.1f}"
 
 
 def best_marks(matrix: pd.DataFrame) -> pd.DataFrame:
