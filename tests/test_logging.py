@@ -6,7 +6,9 @@ import pytest
 
 from codevecs.datasets import lineage
 from codevecs.datasets.logging_removal import clean_methods
+from codevecs.datasets.reader import read_dataset
 from codevecs.datasets.readers.logged_methods import LoggedMethods
+from codevecs.errors import InputError
 from codevecs.languages.grammars import JAVA_MEMBER, concrete_tree
 from codevecs.languages.tree import parse
 
@@ -71,6 +73,13 @@ def test_tests_stubs_and_short_methods_are_left_out(tmp_path):
         (tmp_path / f"{name}.java").write_text(code)
     examples = LoggedMethods(project=str(tmp_path), min_lines=3).read({"project": tmp_path}).examples
     assert examples[["id", "label", "group"]].to_numpy().tolist() == [["A.java:9:1", 1, "A.java"]]
+
+
+def test_a_project_that_only_prints_is_refused_with_the_cause(tmp_path):
+    for number in range(20):
+        (tmp_path / f"A{number}.java").write_text(f"class A {{ void f() {{ System.out.println({number}); }} }}")
+    with pytest.raises(InputError, match=r"All 16 training examples of the dataset ours .* on a logger"):
+        read_dataset("ours", LoggedMethods(project=str(tmp_path), min_lines=1), {"project": tmp_path})
 
 
 def test_a_parameter_of_a_loggers_type_is_a_logger_in_its_own_method():

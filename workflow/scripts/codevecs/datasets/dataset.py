@@ -52,7 +52,11 @@ class Dataset:
         if not sizes["train"] or not sizes["test"]:
             raise InputError(f"The dataset {name} needs examples to train and to test on, and has {sizes}.")
         if self.examples.loc[self.examples["split"] == "train", "label"].nunique() < 2:
-            raise InputError(f"All training examples of the dataset {name} have the same label.")
+            raise InputError(
+                f"All {sizes['train']:,} training examples of the dataset {name} have the same label, so there is "
+                "nothing to learn. If the labels come from a project's logging, check that some of its methods call "
+                "`info`, `warn` or the like on a logger."
+            )
 
     def check_untrained(self, name: str) -> None:
         """For a task in which nothing is trained: refuse a test set in which there is nothing to tell apart."""
