@@ -70,4 +70,4 @@ def body(results: Results, evidence: Evidence, template: Path = TEMPLATE, **valu
     judged = [] if lines is None else lines["embedding"].unique()
     # A note on a column, such as that it was trained on the test data, belongs beside the advice to use it.
     values["column_notes"] = [manifest.notes[name] for name in judged if name in manifest.notes]
-    return render_body(template, manifest, evidence, views=study_views(results), **values)
+    return render_body(template, manifest, evidence, views=protocol_views(lines, Titles.of(manifest)), **values)
