@@ -71,7 +71,11 @@ tasks:
     epochs: 10
 
 protocols:
-  tuned: {skip: [roberta, shuffled]}
+  tuned:
+    skip: [roberta, shuffled]
+    # The split by function leaves a third of the training pairs. On those, OJClone's validation score is still rising
+    # after twice the epochs above, so clones keep the paper's number.
+    task_settings: {clones: {epochs: 15}}
 
 variants:
   sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}, tuned: true}

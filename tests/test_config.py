@@ -59,6 +59,11 @@ QUICK = yaml.safe_load((HOME / "config" / "quick.yaml").read_text())
         ({"embeddings": {"x": {"method": "pathlib:Path"}}}, "must be a subclass of Method that defines build."),
         ({"controls": {"ids": ["logging"]}}, "config.controls.ids: 'logging' is unknown. Choose from: clones."),
         ({"protocols": {"orignal": {}}}, "config.protocols.orignal: 'orignal' is unknown. Did you mean 'original'?"),
+        ({"protocols": {"tuned": {"task_settings": {"clone": {}}}}}, "tuned.task_settings: 'clone' is unknown."),
+        (
+            {"protocols": {"tuned": {"task_settings": {"defects": {"epochs": 1}}}}},
+            "config.protocols.tuned.task_settings.defects: 'epochs' is unknown.",
+        ),
         ({"extends": "quik"}, "config.extends: 'quik' must be"),
     ],
 )
@@ -66,6 +71,19 @@ def test_a_mistake_is_named(config, message):
     with pytest.raises(InputError) as caught:
         load_studies(config)
     assert message in str(caught.value)
+
+
+def test_a_protocols_task_settings_change_only_its_own_rows_of_that_task():
+    changes = {"classification": {"epochs": 7, "encoding": {"min_count": 4}}}
+    before, after = (
+        load_study({"extends": "quick", "protocols": {"tuned": tuned}}).rows
+        for tuned in ({}, {"task_settings": changes})
+    )
+    changed = [name for name in before if before[name].task != after[name].task]
+    assert changed == ["oj@tuned", "oj@tuned-100", "oj@tuned-1000"]
+    task = after["oj@tuned"].task
+    assert (task.epochs, task.encoding.min_count) == (7, 4)
+    assert task.encoding.max_tokens == before["oj"].task.encoding.max_tokens
 
 
 def test_the_sample_does_not_leak_into_a_real_study():

@@ -192,11 +192,10 @@ def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sour
         "sources": {"sample": {"path": str(sources)}},
         "embeddings": {"own": {"method": "file", "path": str(vectors)}},
         "only": [dataset],
-        "tasks": tasks,
     }
     skip = [name for name in load_study(config).columns if name != "own"]
     tuned = {"skip": skip, "seeds": [1, 2], "rates": 2, "tables": 1, "width": 8, "epoch_factor": 1}
-    plan, results = run_verdicts(tmp_path, config | {"protocols": {"tuned": tuned}})
+    plan, results = run_verdicts(tmp_path, config | {"protocols": {"tuned": tuned | {"task_settings": tasks}}})
 
     cell = f"cells/{dataset}@tuned/own"
     tried = [plan.results[f"{cell}/seed1-rate{number}"].record() for number in (1, 2)]
@@ -205,6 +204,7 @@ def test_a_network_takes_the_rate_that_is_best_on_validation_data(tmp_path, sour
     first, second = (plan.results[f"{cell}/seed{seed}"].record() for seed in (1, 2))
     assert first["learning_rate"] == second["learning_rate"] == best["learning_rate"]
     assert first["history"] == best["history"] != second["history"]
+    assert first["settings"]["epochs"] == 1
     lines = verdicts(results)
     # Two seeds and one table give no interval.
     assert set(lines["verdict"]) == {"undecided"}

@@ -314,6 +314,14 @@ $defs:
         title: Skip
         type: array
         uniqueItems: true
+      task_settings:
+        additionalProperties:
+          additionalProperties: true
+          type: object
+        default: {}
+        description: 'By task, changes to its settings that hold only under this protocol, such as `{clones: {epochs: 15}}`.'
+        title: Task Settings
+        type: object
     title: ProtocolEntry
     type: object
   Resources:

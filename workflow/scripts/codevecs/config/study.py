@@ -85,6 +85,8 @@ class ProtocolEntry(Entry):
     """The datasets on which it runs. The default is all."""
     skip: Distinct[str] = Field([])
     """The embeddings that it leaves out."""
+    task_settings: dict[str, dict[str, Any]] = Field({})
+    """By task, changes to its settings that hold only under this protocol, such as `{clones: {epochs: 15}}`."""
 
 
 class Variant(Settings):

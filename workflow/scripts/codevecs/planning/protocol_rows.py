@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codevecs.config.settings import require_known
+from codevecs.config.settings import parse, require_known
 from codevecs.config.study import ProtocolEntry
 from codevecs.datasets.leak_free import LEAKY_TASKS
 from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS
-from codevecs.planning.config import StudyConfig
+from codevecs.planning.config import StudyConfig, merge
 from codevecs.planning.study import Column, Row
 from codevecs.planning.variants import tuned_variant_rows
 from codevecs.protocols.control import Control
@@ -17,6 +17,7 @@ from codevecs.protocols.protocol import PROTOCOLS
 from codevecs.protocols.tuned import Tuned
 from codevecs.protocols.tuning.tfidf import TunedTfIdf
 from codevecs.results.manifest import BASELINE, FROZEN, ORIGINAL, PROBE, TFIDF, TUNED
+from codevecs.tasks.task import TASKS, Task
 
 _SEEDS_OF_VERDICTS = 5
 
@@ -35,6 +36,8 @@ def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Ro
             require_known(dataset, config.datasets, f"{own_place}.only")
         for embedding in entry.skip:
             require_known(embedding, columns, f"{own_place}.skip")
+        for task_name in entry.task_settings:
+            TASKS.find(task_name, f"{own_place}.task_settings")
         protocol = PROTOCOLS.create(entry.protocol or name, entry.own_settings, own_place)
         for kind, own_name in ((Tuned, TUNED), (Frozen, FROZEN)):
             if isinstance(protocol, kind) and name != own_name:
@@ -55,6 +58,7 @@ def protocol_rows(config: StudyConfig, columns: dict[str, Column], rows: list[Ro
                 variant=name,
                 protocol_name=name,
                 protocol=protocol,
+                task=_task_under(entry, original, own_place),
                 seeds=entry.seeds or original.seeds,
                 embeddings=[embedding for embedding in embeddings if embedding not in entry.skip],
                 controls={},
@@ -91,6 +95,14 @@ def _entries(config: StudyConfig, columns: dict[str, Column], rows: list[Row]) -
     # A config from before there were verdicts may have a variant of such a name, and keeps it.
     missing = [name for name in implied if name not in config.protocols and name not in config.variants]
     return config.protocols | {name: implied[name] for name in missing}
+
+
+def _task_under(entry: ProtocolEntry, row: Row, place: str) -> Task:
+    changes = entry.task_settings.get(row.task_name)
+    if not changes:
+        return row.task
+    settings = merge(row.task.model_dump(), changes)
+    return parse(type(row.task), settings, f"{place}.task_settings.{row.task_name}")
 
 
 def _for_verdicts(config: StudyConfig, columns: dict[str, Column], row: Row) -> Row:
