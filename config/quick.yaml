@@ -73,9 +73,9 @@ tasks:
 protocols:
   tuned:
     skip: [roberta, shuffled]
-    # The split by function leaves a third of the training pairs. On those, OJClone's validation score is still rising
-    # after twice the epochs above, so clones keep the paper's number.
-    task_settings: {clones: {epochs: 15}}
+    # With twice the epochs above, these tasks' validation scores are still rising. For clones that is because the
+    # split by function leaves a third of the training pairs.
+    task_settings: {comments: {epochs: 15}, clones: {epochs: 15}}
 
 variants:
   sum: {task: defects, embeddings: [none, code2vec], settings: {composition: sum}, tuned: true}
