@@ -27,6 +27,8 @@ QUICK = yaml.safe_load((HOME / "config" / "quick.yaml").read_text())
     ("config", "message"),
     [
         ({"seed": [1]}, "config: 'seed' is unknown. Did you mean 'seeds'?"),
+        ({"tasks": ["clones"]}, "config.tasks: ['clones'] should be a mapping"),
+        ({"extends": "quick", "tasks": {"clones": 3}}, "config.tasks.clones: 3 should be"),
         ({"tasks": {"clone": {}}}, "config.tasks: 'clone' is unknown. Did you mean 'clones'?"),
         ({"tasks": {"clones": {"epoch": 1}}}, "config.tasks.clones: 'epoch' is unknown. Did you mean 'epochs'?"),
         ({"tasks": {"clones": {"encoding": {"min": 1}}}}, "config.tasks.clones.encoding: 'min' is unknown."),
@@ -84,6 +86,12 @@ def test_a_protocols_task_settings_change_only_its_own_rows_of_that_task():
     task = after["oj@tuned"].task
     assert (task.epochs, task.encoding.min_count) == (7, 4)
     assert task.encoding.max_tokens == before["oj"].task.encoding.max_tokens
+
+
+def test_a_configs_own_task_settings_outrank_those_of_its_parents_protocol():
+    rows = load_study({"extends": "quick", "tasks": {"clones": {"epochs": 40}, "comments": {"hidden": 8}}}).rows
+    assert rows["bcb"].task.epochs == rows["bcb@tuned"].task.epochs == 40
+    assert (rows["github"].task.epochs, rows["github@tuned"].task.epochs) == (11, 15)
 
 
 def test_the_sample_does_not_leak_into_a_real_study():

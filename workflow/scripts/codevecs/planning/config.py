@@ -114,7 +114,7 @@ def inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str,
     """Resolve `extends` and `borrows`. A config with neither `study` nor `extends` changes the sample."""
     config = dict(config)
     # These are looked into below, before the config as a whole is checked.
-    for key in ("sources", "datasets", "corpus", "notes"):
+    for key in ("sources", "datasets", "corpus", "notes", "tasks"):
         if not isinstance(config.get(key, {}), Mapping):
             place = f"{seen[-1]}: {key}" if seen else f"config.{key}"
             raise InputError(f"{place}: {config[key]!r} should be a mapping of keys to values.")
@@ -133,9 +133,20 @@ def inherit(config: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str,
         # The parent's choice of datasets for a protocol would leave out those that this config is about.
         for protocol in base.get("protocols", {}).values():
             protocol.pop("only", None)
+    for task, settings in config.get("tasks", {}).items():
+        if isinstance(settings, Mapping):
+            _drop_from_protocols(base, task, settings)
     # A source is replaced whole, because half a git source merged with a local path is neither.
     sources = base.get("sources", {}) | config.get("sources", {})
     return merge(base, config) | {"sources": sources}
+
+
+def _drop_from_protocols(parent: dict[str, Any], task: str, settings: Mapping[str, Any]) -> None:
+    """A config's own settings of a task outrank those that its parent gives that task under a protocol."""
+    for protocol in parent.get("protocols", {}).values():
+        inherited = protocol.get("task_settings", {}).get(task, {})
+        for key in settings:
+            inherited.pop(key, None)
 
 
 def _other_config(key: str, name: object, seen: tuple[Path, ...]) -> dict[str, Any]:
