@@ -83,9 +83,9 @@ class ProtocolEntry(Entry):
     """The default is the study's, or 1 to 5 for `tuned`."""
     only: Annotated[Distinct[str], Field(min_length=1)] | None = None
     """The datasets on which it runs. The default is all."""
-    skip: Distinct[str] = Field([])
+    skip: Distinct[str] = Field(default=[])
     """The embeddings that it leaves out."""
-    task_settings: dict[str, dict[str, Any]] = Field({})
+    task_settings: dict[str, dict[str, Any]] = Field(default={})
     """By task, changes to its settings that hold only under this protocol, such as `{clones: {epochs: 15}}`."""
 
 

@@ -86,12 +86,12 @@ def has_papers_model(config: StudyConfig, row: Row) -> bool:
 
 def _entries(config: StudyConfig, columns: dict[str, Column], rows: list[Row]) -> dict[str, ProtocolEntry]:
     """Every study has `tuned`. It has `frozen` if a dataset or a column could not run otherwise."""
-    implied = {TUNED: ProtocolEntry(skip=[])}
+    implied = {TUNED: ProtocolEntry()}
     without_model = [row.dataset for row in rows if not has_papers_model(config, row)]
     if any(column.is_encoder for column in columns.values()):
-        implied[FROZEN] = ProtocolEntry(skip=[])
+        implied[FROZEN] = ProtocolEntry()
     elif without_model:
-        implied[FROZEN] = ProtocolEntry(only=without_model, skip=[])
+        implied[FROZEN] = ProtocolEntry(only=without_model)
     # A config from before there were verdicts may have a variant of such a name, and keeps it.
     missing = [name for name in implied if name not in config.protocols and name not in config.variants]
     return config.protocols | {name: implied[name] for name in missing}
