@@ -71,6 +71,22 @@ def test_a_comment_loses_only_its_markup(tmp_path, comment, expected):
     assert labels_read(tmp_path, [comment], "comments") == [expected]
 
 
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "Return all exons\n\n    They are sorted.",
+        "Return all exons\r\n \r\n    They are sorted.",
+        "Return all\n    exons\n    Args:\n        build: The genome.",
+        "Return all exons\n    >>> exons()",
+        '"""\n\n    Return all exons\n\n    Returns\n    -------\n    A list.\n    """',
+        "-----\n\nReturn all exons\n\nThey are sorted.",
+        "/**\n * Return all exons\n *\n * They are sorted.\n */",
+    ],
+)
+def test_a_summary_without_a_full_stop_ends_with_its_paragraph(tmp_path, comment):
+    assert labels_read(tmp_path, [comment], "comments") == ["return all exons"]
+
+
 def test_a_comment_without_words_is_listed(tmp_path):
     path = save_table(CLEAN[:3].assign(label=["Gets it.", "<p>", "Sets it."]), tmp_path / "t.jsonl")
     assert read(path, "comments").left_out == [(f"{path}, line 2", "its comment has no words")]
@@ -217,7 +233,7 @@ def test_what_is_left_out_is_written_as_text(tmp_path):
 @pytest.mark.parametrize("blank", ["\n", "  \n"])
 def test_a_long_run_of_blank_lines_changes_no_token(tmp_path, blank):
     gap = blank * 100_000
-    table = pd.DataFrame({"code": [f"int f() {{{gap}return size; }}"], "label": [f"/** Gets{gap}it. */"]})
+    table = pd.DataFrame({"code": [f"int f() {{{gap}return size; }}"], "label": [f"/**{gap}Gets it.{gap}*/"]})
     dataset = read(save_table(table, tmp_path / "t.csv"), "comments")
     ((code, language),) = dataset.programs[["code", "language"]].to_numpy()
     assert parse(code, language).tokens() == ["int", "f", "return", "size"]

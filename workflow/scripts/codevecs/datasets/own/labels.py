@@ -1,6 +1,7 @@
 """Turn a user's labels, which are read as text, into those that a task needs."""
 
 import math
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -17,16 +18,27 @@ MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
 # A spreadsheet's formula that failed is never the name of a class.
 _FORMULA_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 _FILL_IT_IN = "That marks a missing label. Fill it in, or remove the example."
+# A docstring's summary often has no full stop. It then ends at an empty line, a doctest or a heading such as `Args:`.
+_SUMMARY_END = re.compile(r"\n(?=[^\S\n]*(?:\n|>>>|(?:Args|Arguments|Parameters|Returns|Yields|Raises):))")
 
 
 def with_comments(rows: pd.DataFrame, path: Path, left_out: LeftOut) -> pd.DataFrame:
     """Label each row with its comment's first sentence. Rows whose comment has no words are added to `left_out`."""
-    sentences = [first_sentence(description(comment)) for comment in rows["label"]]
-    has_words = pd.Series([any(word[0].isalnum() for word in words) for words in sentences], rows.index)
+    sentences = [_summary(comment) for comment in rows["label"]]
+    has_words = pd.Series([bool(words) for words in sentences], rows.index)
     if has_words.mean() < 0.5:
         refuse_cells(rows["label"], ~has_words, f"Most comments in {path} have no words. Is this the right column?")
     left_out += [(place, "its comment has no words") for place in places(rows[~has_words])]
     return rows.assign(label=list(map(" ".join, sentences)))[has_words]
+
+
+def _summary(comment: str) -> list[str]:
+    """The first sentence of the first paragraph that has a word, or nothing."""
+    for paragraph in _SUMMARY_END.split(description(comment)):
+        words = first_sentence(paragraph)
+        if any(word[0].isalnum() for word in words):
+            return words
+    return []
 
 
 def class_labels(column: pd.Series) -> pd.Series:
