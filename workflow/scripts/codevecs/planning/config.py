@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from codevecs.config.encoding import UTF_8, Encoding
-from codevecs.config.settings import Limit, Mark, NonNegative, Seed, Settings
+from codevecs.config.settings import Limit, Mark, NonNegative, Seed, Settings, parse
 from codevecs.config.study import (
     Distinct,
     Grid,
@@ -102,6 +102,11 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
         else:
             merged[key] = value
     return merged
+
+
+def with_changes[Kind: Settings](settings: Kind, changes: Mapping[str, Any], place: str) -> Kind:
+    """These settings with the changes merged in and checked. `place` says where the config has the changes."""
+    return parse(type(settings), merge(settings.model_dump(), changes), place)
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codevecs.config.settings import parse, require_known
+from codevecs.config.settings import require_known
 from codevecs.config.study import ProtocolEntry
 from codevecs.datasets.leak_free import LEAKY_TASKS
 from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS
-from codevecs.planning.config import StudyConfig, merge
+from codevecs.planning.config import StudyConfig, with_changes
 from codevecs.planning.study import Column, Row
 from codevecs.planning.variants import tuned_variant_rows
 from codevecs.protocols.control import Control
@@ -101,8 +101,7 @@ def _task_under(entry: ProtocolEntry, row: Row, place: str) -> Task:
     changes = entry.task_settings.get(row.task_name)
     if not changes:
         return row.task
-    settings = merge(row.task.model_dump(), changes)
-    return parse(type(row.task), settings, f"{place}.task_settings.{row.task_name}")
+    return with_changes(row.task, changes, f"{place}.task_settings.{row.task_name}")
 
 
 def _for_verdicts(config: StudyConfig, columns: dict[str, Column], row: Row) -> Row:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codevecs.config.settings import parse, require_known
+from codevecs.config.settings import require_known
 from codevecs.embeddings.encoder import TextEncoder
 from codevecs.embeddings.method import METHODS
 from codevecs.errors import InputError
-from codevecs.planning.config import StudyConfig, merge
+from codevecs.planning.config import StudyConfig, with_changes
 from codevecs.planning.study import Row
 from codevecs.results.manifest import BASELINE
 from codevecs.tasks.task import TASKS
@@ -42,11 +42,9 @@ def tuned_variant_rows(config: StudyConfig, row: Row) -> Iterator[Row]:
 def _changed(config: StudyConfig, row: Row, name: str) -> Row:
     variant = config.variants[name]
     place = f"config.variants.{name}"
-    options = merge(row.reader.model_dump(), variant.options)
-    settings = merge(row.task.model_dump(), variant.settings)
     return replace(
         row,
-        reader=parse(type(row.reader), options, f"{place}.options"),
-        task=parse(type(row.task), settings, f"{place}.settings"),
+        reader=with_changes(row.reader, variant.options, f"{place}.options"),
+        task=with_changes(row.task, variant.settings, f"{place}.settings"),
         controls={},
     )
