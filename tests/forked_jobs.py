@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 from codevecs.errors import InputError
@@ -44,8 +45,12 @@ def draw():
     print(np.random.random())
 
 
-def need_scipy():
-    import scipy.stats  # noqa: F401
+def import_modules():
+    """Prints which of the package's module, a library and a user's module were there already."""
+    names = ["codevecs.symbols", "filelock", "slurm_stand_in"]
+    print(*(name for name in names if name in sys.modules))
+    for name in names:
+        import_module(name)
 
 
 def refuse():

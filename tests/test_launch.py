@@ -86,9 +86,10 @@ def test_a_fork_gives_what_a_cold_job_gives_whatever_ran_before_it(run, tmp_path
     assert run.finish(forked_jobs.compute, cold=True, **own) == (0, "", False)
     cold = json.loads(run.log.read_text())
     assert (cold["cards"], cold["temporary"]) == ("3", str(tmp_path))
-    assert run.finish(forked_jobs.need_scipy) == (0, "", True)
-    assert run.finish(forked_jobs.compute, **own) == (0, "", True)
-    assert json.loads(run.log.read_text()) == cold
+    # The last of these finds its libraries imported by the server.
+    for _ in range(3):
+        assert run.finish(forked_jobs.compute, **own) == (0, "", True)
+        assert json.loads(run.log.read_text()) == cold
 
     # The server has imported NumPy by now, so its forks start from one state of the global generator.
     draws = set()
@@ -96,6 +97,14 @@ def test_a_fork_gives_what_a_cold_job_gives_whatever_ran_before_it(run, tmp_path
         run.finish(forked_jobs.draw)
         draws.add(float(run.log.read_text()))
     assert len(draws) == 2
+
+
+def test_the_server_imports_what_two_jobs_have_needed_but_never_a_users_module(run):
+    inherited = []
+    for _ in range(3):
+        assert run.finish(forked_jobs.import_modules) == (0, "", True)
+        inherited.append(run.log.read_text().split())
+    assert inherited == [[], [], ["codevecs.symbols", "filelock"]]
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ import threading
 import traceback
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -29,10 +30,14 @@ from typing import Any, NamedTuple, NoReturn
 _SERVER_FOLDER = "CODEVECS_JOB_SERVER"
 # This file is in the server's folder if the run has a GPU.
 _HAS_GPU = "has-gpu"
-# The server imports one of these once a job has needed it, so a short run pays for none that it does not use.
+# To this file in it, each job adds a line for each module that it had to import and that the server could have.
+_IMPORTED = "imported"
+# The server imports one of these, or of the package's own modules, once two jobs have needed it. So it spends no time
+# on what only one job uses. It never imports a user's module, which could do anything as it is imported.
 _SLOW_IMPORTS = (
     "pandas",
     "pyarrow.parquet",
+    "pyarrow.dataset",
     "pydantic.main",
     "filelock",
     "tqdm",
@@ -47,6 +52,8 @@ _SLOW_IMPORTS = (
     "gensim.models",
     "sacrebleu",
     "matplotlib.figure",
+    "matplotlib.backends.backend_pdf",
+    "matplotlib.backends.backend_svg",
 )
 # Libraries read these as they are imported, so the server can serve only the jobs that have one thread.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"), "1")
@@ -76,6 +83,7 @@ def start_server(cards: int) -> None:
     if sys.platform != "linux":  # Elsewhere it is not safe to fork a process that has loaded these libraries.
         return
     folder = tempfile.mkdtemp(prefix="codevecs-")
+    Path(folder, _IMPORTED).touch()
     if cards:
         Path(folder, _HAS_GPU).touch()
     with socket.socket(socket.AF_UNIX) as listener:
@@ -159,8 +167,8 @@ def _serve(folder: Path, listener: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         connection, _ = listener.accept()
-        for name in _SLOW_IMPORTS:
-            if name not in sys.modules and (folder / name).exists():
+        for name, jobs in Counter((folder / _IMPORTED).read_text().split()).items():
+            if jobs > 1:
                 import_module(name)
         if os.fork() == 0:
             listener.close()
@@ -184,14 +192,13 @@ def _collect_forks(wait: bool) -> None:
 def _work(folder: Path, connection: socket.socket) -> NoReturn:
     """In a fork: take the place of the process that connected, run its job, and send back how that ended."""
     status = b"1"
+    inherited = set(sys.modules)
     try:
         request = _take_over(connection)
         threading.Thread(target=_end_with, args=[connection], daemon=True).start()
         _run(request.job, request.log, threads=1)
         status = b"0"
-        with suppress(OSError):  # The server may have ended.
-            for name in sys.modules.keys() & _SLOW_IMPORTS:
-                (folder / name).touch()
+        _note_imports(folder, sys.modules.keys() - inherited)
     except SystemExit as stop:
         if isinstance(stop.code, str):
             print(stop.code, file=sys.stderr)
@@ -204,6 +211,12 @@ def _work(folder: Path, connection: socket.socket) -> NoReturn:
         with suppress(OSError):
             connection.sendall(status)
         os._exit(0)
+
+
+def _note_imports(folder: Path, modules: set[str]) -> None:
+    lines = [f"{name}\n" for name in sorted(modules) if name in _SLOW_IMPORTS or name.startswith("codevecs.")]
+    with suppress(OSError), (folder / _IMPORTED).open("a") as file:  # The server may have ended.
+        file.write("".join(lines))
 
 
 def _take_over(connection: socket.socket) -> _Request:
