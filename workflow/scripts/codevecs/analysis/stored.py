@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from codevecs.errors import InputError
 from codevecs.metrics.metric import METRICS, Metric
@@ -44,6 +45,12 @@ def score_run(folder: Path, manifest: Manifest, run: RunEntry) -> ScoredRun:
     return ScoredRun(record, predictions, metric.score(predictions))
 
 
+def read_predictions(path: Path) -> pd.DataFrame:
+    """A study has thousands of these small files, on which `pd.read_parquet` takes four times as long."""
+    with pq.ParquetFile(path) as file:
+        return file.read(use_threads=False).to_pandas(use_threads=False)
+
+
 def embedding_record(folder: Path, manifest: Manifest, name: str) -> dict[str, Any]:
     return _checked_record(folder / "embeddings" / f"{name}.json", manifest.embeddings[name])
 
@@ -73,7 +80,7 @@ def _checked_predictions(path: Path, record: dict[str, Any]) -> pd.DataFrame:
     if "files" in record and record["files"].get(_PREDICTIONS) != content_hash(path):
         raise UnusableResult(f"{path} is damaged: its content is not the one that its record names. {_MEND}")
     try:
-        return pd.read_parquet(path)
+        return read_predictions(path)
     except (pa.ArrowException, OSError) as error:
         raise UnusableResult(f"{path} is damaged: it cannot be read as Parquet. {_MEND}") from error
 

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import pandas as pd
-
 from codevecs.analysis.results import Results
-from codevecs.analysis.stored import ScoredRun
+from codevecs.analysis.stored import ScoredRun, read_predictions
 from codevecs.judging.cost import cost_of_encoder, cost_of_runs
 from codevecs.judging.running import Make, maker
 from codevecs.judging.shipped import comparable, open_shipped
@@ -117,7 +115,7 @@ class Judge:
         scored = {}
         for run in self._runs_of(cells):
             record = run.record()
-            scored[run.name] = ScoredRun(record, pd.read_parquet(run.folder / PREDICTIONS), record["score"])
+            scored[run.name] = ScoredRun(record, read_predictions(run.folder / PREDICTIONS), record["score"])
         manifest = describe(self.plan)
         runs = [run for run in manifest.runs if run.path in scored]
         return Results(self.plan.workspace.study(manifest.name), manifest, runs, scored=scored)
