@@ -192,7 +192,7 @@ naming:
   seeds: [1, 2]
   protocols:
     tuned: {only: [north], skip: [c, python, english], seeds: [1, 2, 3], width: 32, rates: 1, patience: 1,
-      epoch_factor: 1}
+      epoch_factor: 1, task_settings: {naming: {epochs: 4}}}
   corpora:
     c: {language: c, projects: [sample/naming/c]}
     java: {language: java, projects: [sample/corpus/alpha]}
