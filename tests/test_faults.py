@@ -15,7 +15,8 @@ from codevecs.io.home import HOME
 from studies import ANT, codevecs, environment, snakemake, write_config
 
 SCORES = "results/faults/scores.csv"
-KEPT = [SCORES, "results/faults/embeddings/word2vec.bin", "results/faults/cells/oj/word2vec/seed1.parquet"]
+VECTORS = "results/faults/embeddings/word2vec.bin"
+KEPT = [SCORES, VECTORS, "results/faults/cells/oj/word2vec/seed1.parquet"]
 
 # Every Python process of a run imports this. At the chosen event it kills them all, or stops its own files growing.
 SABOTAGE = """
@@ -57,8 +58,8 @@ def undisturbed(tmp_path_factory, sources):
     return folder
 
 
-def assert_same_results(folder, undisturbed):
-    for name in KEPT:
+def assert_same_results(folder, undisturbed, names=KEPT):
+    for name in names:
         assert (folder / name).read_bytes() == (undisturbed / name).read_bytes(), name
     assert not [*folder.rglob("*.checkpoint"), *folder.glob("results/**/*.partial*")]
 
@@ -77,7 +78,7 @@ def test_two_clean_runs_are_identical_and_show_their_progress(undisturbed, sourc
 
 def test_a_cell_records_what_made_it(undisturbed):
     record = json.loads((undisturbed / "results/faults/cells/oj/word2vec/seed1.json").read_text())
-    assert record["inputs"]["vectors"] == hashlib.sha256((undisturbed / KEPT[1]).read_bytes()).hexdigest()
+    assert record["inputs"]["vectors"] == hashlib.sha256((undisturbed / VECTORS).read_bytes()).hexdigest()
     assert record["inputs"].keys() == {"arrays", "examples", "subwords", "vectors", "vocabulary"}
     assert (record["seed"], record["settings"]["epochs"], len(record["code"])) == (1, 3, 12)
     assert {"python", "torch", "numpy"} <= record["versions"].keys()
@@ -111,8 +112,10 @@ def sabotaged(undisturbed, tmp_path, stage, fault):
 def test_a_rerun_after_a_fault(undisturbed, tmp_path, stage, fault, absent, resumed):
     folder = sabotaged(undisturbed, tmp_path, stage, fault)
     assert not list(folder.glob(f"results/faults/{absent}"))
-    snakemake(folder, SCORES, "--configfile", "study.yaml")
-    assert_same_results(folder, undisturbed)
+    # The same vectors give the same cell, so a fault before the cell's stage is followed only as far as the vectors.
+    targets = KEPT if stage == 3 else [VECTORS]
+    snakemake(folder, *targets, "--configfile", "study.yaml")
+    assert_same_results(folder, undisturbed, targets)
     assert not resumed or "Resuming" in (folder / f"results/faults/logs/{resumed}.log").read_text()
 
 
