@@ -21,10 +21,18 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+def _turn(item):
+    """Slow tests start first, or one process would be left to finish them alone."""
+    if "sample" in item.fixturenames:
+        return 0
+    runs_the_workflow = {"snakemake", "codevecs"} & vars(item.module).keys()
+    return 1 if runs_the_workflow else 2
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share a fixture in one process. Those of the sample take longest, so they start first."""
-    items.sort(key=lambda item: "sample" not in item.fixturenames)
+    """Keep the tests that share a fixture in one process."""
+    items.sort(key=_turn)
     for item in items:
         item.add_marker(pytest.mark.xdist_group("sample" if "sample" in item.fixturenames else item.path.stem))
 

@@ -33,7 +33,8 @@ UPSTREAM = {"get_source", "extract_project", "join_tokens", "make_embedding", "r
 def small(tmp_path_factory, sources):
     folder = copy_project(tmp_path_factory.mktemp("small"))
     shutil.copytree(sources, folder / "own")
-    snakemake(folder, *write_config(folder, STUDY), home=folder)
+    # The copy has the same keys as the original, whose kernels are compiled already.
+    snakemake(folder, *write_config(folder, STUDY))
     return folder
 
 
