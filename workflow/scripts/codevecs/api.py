@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from codevecs.analysis.results import Results
+from codevecs.analysis.stored import read_predictions
 from codevecs.analysis.verdicts import verdicts
 from codevecs.config.encoding import UTF_8
 from codevecs.config.settings import parse
@@ -93,7 +94,7 @@ def score_cell(
         make_with_inputs(run, Machine(device))
         of_dataset = plan.dataset(cell.row).record() | plan.encoding(cell.row).record()
         record = run.record() | {key: of_dataset[key] for key in ("examples", "left_out", "programs", "problems")}
-        return CellResult(record["metric"], record["score"], pd.read_parquet(run.folder / PREDICTIONS), record)
+        return CellResult(record["metric"], record["score"], read_predictions(run.folder / PREDICTIONS), record)
 
 
 def compare(
