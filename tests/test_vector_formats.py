@@ -121,6 +121,24 @@ def test_a_damaged_line_is_refused_by_its_row(read, table, damage, data):
         read(b"".join(lines))
 
 
+@settings(max_examples=200)
+@given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=5), st.sampled_from(["{!r}", "{:+.6f}", "{:.17E}", "{:g}"]))
+def test_a_printed_number_is_read_as_python_reads_it(read, values, form):
+    fields = list(map(form.format, values))
+    vectors = read(f"1 {len(fields)}\nlist {' '.join(fields)}\n".encode())
+    assert_holds(vectors, ["list"], np.array([list(map(float, fields))], np.float32))
+
+
+def test_a_stray_no_break_space_after_a_number_is_ignored(read):
+    vectors = read("list 0.5 1.5\nsize 0.5 2.5\nname 0.5 3.5\xa0\n".encode())
+    assert_holds(vectors, ["list", "size", "name"], [[0.5, 1.5], [0.5, 2.5], [0.5, 3.5]])
+
+
+def test_a_field_that_is_no_number_is_named(read):
+    with pytest.raises(InputError, match=r"row 2 \(line 3\): .* but '0,25' is not a number\.$"):
+        read(b"2 2\nlist 0.5 0.25\nsize 0.5 0,25\n")
+
+
 @settings(max_examples=400)
 @given(tables(least_width=12), st.sampled_from([as_text, as_binary]), st.data())
 def test_damage_anywhere_is_refused_or_stays_where_it_is(read, table, write, data):

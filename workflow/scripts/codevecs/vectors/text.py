@@ -8,6 +8,8 @@ from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from codevecs.errors import InputError
 from codevecs.vectors.store import KeyedRows, cut_short
@@ -18,6 +20,7 @@ _HEADER = re.compile(r"(?P<count>\d{1,18}) (?P<dim>\d{1,18})")
 _INTEGER = re.compile(r"[-+]?\d+")
 # With a decimal comma too, so that such numbers are refused and never taken for words of the key.
 _FRACTION = re.compile(r"[-+]?(?:\d*[.,]\d|\d+[eE][-+]\d)")
+_ARROWS_REFUSAL = re.compile(r"Failed to parse string: ('.*') as a scalar of type double")
 # The numbers of this many lines are parsed in one call.
 _BATCH_LINES = 1000
 # Without a header, the width is that which most of this many lines have.
@@ -103,7 +106,10 @@ def _parse_rows(path: Path, lines: Iterator[_Line], dim: int) -> KeyedRows:
 
 def _parse_batch(lines: list[_Line], dim: int) -> KeyedRows:
     keys, numbers = zip(*(_split_off_key(line, dim) for line in lines), strict=True)
-    return KeyedRows(list(keys), np.loadtxt(numbers, np.float32, comments=None, delimiter=" ", ndmin=2))
+    # Arrow parses numbers three times as fast as numpy does.
+    fields = pc.utf8_trim_whitespace(pc.split_pattern(pa.array(numbers), " ").flatten())
+    values = fields.cast(pa.float64()).cast(pa.float32())
+    return KeyedRows(list(keys), values.to_numpy().reshape(len(keys), dim))
 
 
 def _refuse_first_faulty_line(path: Path, lines: list[_Line], dim: int, rows_before: int) -> None:
@@ -111,8 +117,7 @@ def _refuse_first_faulty_line(path: Path, lines: list[_Line], dim: int, rows_bef
         try:
             _parse_batch([line], dim)
         except ValueError as error:
-            # numpy counts rows from the start of what it was given, so its place would mislead.
-            reason = str(error).partition(" at row ")[0]
+            reason = _ARROWS_REFUSAL.sub(r"\1 is not a number", str(error))
             wanted = f"a token and {dim or 'its'} numbers such as 0.25, with spaces between"
             raise InputError(f"{path}, row {row} (line {line.number}): expected {wanted}, but {reason}.") from error
 
