@@ -152,10 +152,11 @@ def test_runs_from_several_machines_give_the_tables_of_one_whole_run(tmp_path, r
     assert len(merge_run(rest, reference, studies)) == 5
 
     expected = content(tmp_path / "expected", [".csv", ".md", ".tex", ".html"])
-    del expected["naming/section.html"]
+    del expected["naming/section.html"], expected["naming/report.html"]
     assert {"verdicts.csv", "naming/verdicts.csv", "naming/tables/gains.md", "tables/inputs.md"} < set(expected)
     found = content(reference)
     assert {name: found[name] for name in expected} == expected
+    assert "naming/report.html" not in found
     assert found["README.md"] == found["probe/scores.csv"] == b"kept"
     assert not any(b"Unit7" in data for data in found.values())
     assert {state for study in studies for state in study.states(reference).values()} == {"current"}

@@ -213,3 +213,7 @@ def _render(reference: Path, studies: Sequence[PlannedStudy]) -> None:
             copy_function=shutil.copyfile,
             dirs_exist_ok=True,
         )
+    if (folder / REPORT).exists():
+        # It holds the reports of the nested studies too.
+        for nested in studies[1:]:
+            remove(reference / nested.in_reference / REPORT)
