@@ -129,9 +129,19 @@ def test_a_printed_number_is_read_as_python_reads_it(read, values, form):
     assert_holds(vectors, ["list"], np.array([list(map(float, fields))], np.float32))
 
 
-def test_a_stray_no_break_space_after_a_number_is_ignored(read):
-    vectors = read("list 0.5 1.5\nsize 0.5 2.5\nname 0.5 3.5\xa0\n".encode())
-    assert_holds(vectors, ["list", "size", "name"], [[0.5, 1.5], [0.5, 2.5], [0.5, 3.5]])
+@pytest.mark.parametrize("header", ["", "2 2\n"])
+@pytest.mark.parametrize("space", ["\xa0", "\u2009", "\u3000"])
+@pytest.mark.parametrize("number", ["2", "22", "2.25"])
+def test_a_stray_space_of_another_kind_after_a_number_is_ignored(read, header, space, number):
+    """Some of these rows have exactly as many bytes as two binary numbers."""
+    vectors = read(f"{header}list 1.5 {number}{space}\nsize 3.5 {number}{space}\n".encode())
+    assert_holds(vectors, ["list", "size"], [[1.5, float(number)], [3.5, float(number)]])
+
+
+@pytest.mark.parametrize("header", ["", "2 2\n"])
+def test_no_break_spaces_between_the_fields_are_shown(read, header):
+    with pytest.raises(InputError, match=r"with spaces between, but the line is 'list\\xa00.5"):
+        read(f"{header}list\xa00.5\xa01.5\nsize\xa00.5\xa02.5\n".encode())
 
 
 def test_a_field_that_is_no_number_is_named(read):

@@ -30,6 +30,8 @@ _OTHER_FORMATS = {
 }
 # A line without control characters, in which a printed number is a field and nothing but ASCII follows it.
 _TEXT_ROW = re.compile(rb"[\t -\xff]*?[ \t,]%b(?:[ \t,][\t -~]*)?" % NUMBER.encode())
+# Text that was copied from a page may have these: the no-break space, the typographic spaces and the ideographic one.
+_OTHER_SPACES = re.compile(rb"\xc2\xa0|\xe2\x80[\x80-\x8a\xaf]|\xe3\x80\x80")
 
 
 def read_vectors(path: Path, gensim: bool = False) -> KeyedRows:
@@ -130,7 +132,8 @@ def _is_word2vec_binary(start: bytes) -> bool:
     header = HEADER.match(start)
     if header is None:
         return False
-    lines = [line for line in start[header.end() :].splitlines() if line.strip()]
+    body = _OTHER_SPACES.sub(b" ", start[header.end() :])
+    lines = [line for line in body.splitlines() if line.strip()]
     printed = sum(_TEXT_ROW.fullmatch(line) is not None for line in lines)
     return printed < len(lines) / 2
 

@@ -60,8 +60,9 @@ def read_text(path: Path, file: Iterable[str]) -> KeyedRows:
 def _lines_with_text(file: Iterable[str]) -> Iterator[_Line]:
     for number, line in enumerate(file, 1):
         # Only spaces and tabs separate fields, because other white space is a key in some published files.
+        # A line ends in a number, so there any kind may go.
         spaced = line.replace("\t", " ")
-        text = spaced.strip(" \n")
+        text = spaced.lstrip(" ").rstrip()
         if "  " in text:
             text = re.sub("  +", " ", text)
         if text:
@@ -125,10 +126,10 @@ def _refuse_first_faulty_line(path: Path, lines: list[_Line], dim: int, rows_bef
 def _split_off_key(line: _Line, dim: int) -> tuple[str, str]:
     """A line's key, and the text of its `dim` numbers. A key may be empty, or hold spaces as some of GloVe's do."""
     spaces = line.text.count(" ")
-    if dim == 0:
-        raise ValueError(f"the line is {line.text[:60]!r}")
     if spaces == dim - 1 and line.is_indented:
         return "", line.text
+    if dim == 0 or spaces == 0:
+        raise ValueError(f"the line is {line.text[:60]!r}")
     if spaces < dim:
         raise ValueError(f"it has {spaces}")
     *words, numbers = line.text.split(" ", spaces - dim + 1)
