@@ -138,6 +138,21 @@ def test_a_stray_space_of_another_kind_after_a_number_is_ignored(read, header, s
     assert_holds(vectors, ["list", "size"], [[1.5, float(number)], [3.5, float(number)]])
 
 
+@pytest.mark.parametrize("header", ["", "2 3\n"])
+@pytest.mark.parametrize("space", ["\xa0", "\u3000"])
+@pytest.mark.parametrize("numbers", ["_0.5 1.5 2.5", "0.5_ 1.5 2.5", "0.5 _1.5 2.5", "0.5 1.5_ 2.5", "0.5 1.5 _2.5"])
+def test_a_stray_space_of_another_kind_inside_a_line_is_ignored(read, header, space, numbers):
+    numbers = numbers.replace("_", space)
+    vectors = read(f"{header}list {numbers}\nsize {numbers}\n".encode())
+    assert_holds(vectors, ["list", "size"], [[0.5, 1.5, 2.5], [0.5, 1.5, 2.5]])
+
+
+@pytest.mark.parametrize("first", ["\xa00.5", "\xa07", "7\xa0"])
+def test_a_stray_space_does_not_hide_a_row_that_is_too_long(read, first):
+    with pytest.raises(InputError, match=r"row 2 .* but it has 3"):
+        read(f"2 2\nlist 1 2\nsize {first} 1 2\n".encode())
+
+
 @pytest.mark.parametrize("header", ["", "2 2\n"])
 def test_no_break_spaces_between_the_fields_are_shown(read, header):
     with pytest.raises(InputError, match=r"with spaces between, but the line is 'list\\xa00.5"):

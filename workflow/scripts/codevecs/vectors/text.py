@@ -71,7 +71,7 @@ def _lines_with_text(file: Iterable[str]) -> Iterator[_Line]:
 
 def _numbers_after_key(line: _Line) -> int:
     """How many numbers a line ends in. Its first field never counts, because a token may be a number."""
-    fields = line.text.split(" ")[1:]
+    fields = [field.strip() for field in line.text.split(" ")[1:]]
     return next((count for count, field in enumerate(reversed(fields)) if not _NUMBER.fullmatch(field)), len(fields))
 
 
@@ -133,7 +133,7 @@ def _split_off_key(line: _Line, dim: int) -> tuple[str, str]:
     if spaces < dim:
         raise ValueError(f"it has {spaces}")
     *words, numbers = line.text.split(" ", spaces - dim + 1)
-    if any(_could_be_a_value(word, numbers) for word in words[1:]):
+    if any(_could_be_a_value(word.strip(), numbers) for word in words[1:]):
         raise ValueError(f"it has {spaces}")
     return " ".join(words), numbers
 
