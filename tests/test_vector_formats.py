@@ -147,10 +147,10 @@ def test_a_stray_space_of_another_kind_inside_a_line_is_ignored(read, header, sp
     assert_holds(vectors, ["list", "size"], [[0.5, 1.5, 2.5], [0.5, 1.5, 2.5]])
 
 
-@pytest.mark.parametrize("first", ["\xa00.5", "\xa07", "7\xa0"])
-def test_a_stray_space_does_not_hide_a_row_that_is_too_long(read, first):
+@pytest.mark.parametrize("numbers", ["\xa00.5 1 2", "\xa07 1 2", "7\xa0 1 2", "\xa07 \xa01 \xa02"])
+def test_a_stray_space_does_not_hide_a_row_that_is_too_long(read, numbers):
     with pytest.raises(InputError, match=r"row 2 .* but it has 3"):
-        read(f"2 2\nlist 1 2\nsize {first} 1 2\n".encode())
+        read(f"2 2\nlist 1 2\nsize {numbers}\n".encode())
 
 
 @pytest.mark.parametrize("header", ["", "2 2\n"])

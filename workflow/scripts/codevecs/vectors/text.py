@@ -141,5 +141,5 @@ def _split_off_key(line: _Line, dim: int) -> tuple[str, str]:
 def _could_be_a_value(word: str, numbers: str) -> bool:
     """Tell a row that is too long from a key of several words. `java 8` is a key if no value is written like 8."""
     if _INTEGER.fullmatch(word):
-        return any(_INTEGER.fullmatch(number) for number in numbers.split(" "))
+        return any(_INTEGER.fullmatch(number) for number in numbers.split())
     return _FRACTION.match(word) is not None
