@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from scipy.stats import false_discovery_control
+from sklearn.metrics import roc_auc_score
 
 from benchmarks.calibration import summary
 from codevecs import api
 from codevecs.analysis.results import Results, read_csv
+from codevecs.analysis.verdict_tables import scores as scores_table
 from codevecs.analysis.verdicts import verdicts
 from codevecs.papers.ding2022.findings import table5
 from codevecs.planning.describe import describe
@@ -161,6 +163,32 @@ def test_the_mean_is_best_under_tuned_only_if_the_embedding_is_why(tmp_path, tra
     assert f"Mean against sum: {scores['tuned'] - scores['tuned-sum']:+.1f} (" in evidence.replace("\u2212", "-")
     # A variant has no lines of its own, and changes none.
     assert verdicts(results).query("dataset == 'own'")["score"].tolist() == pytest.approx([scores["tuned"]])
+
+
+@pytest.mark.parametrize(
+    ("metric", "negatives", "is_flagged"),
+    [("average_precision", 5, True), ("average_precision", 50, False), ("auc", 5, False)],
+)
+def test_a_metric_near_its_ceiling_is_flagged_with_the_gain_in_auc(tmp_path, metric, negatives, is_flagged):
+    """The test set has 50 positive examples."""
+    config = planted_study(tmp_path, {"planted": 3})
+    config["datasets"]["own"]["metric"] = metric
+    examples = pd.read_csv(tmp_path / "examples.csv")
+    surplus = examples.query("split == 'test' and label == 0").index[negatives:]
+    examples.drop(surplus).to_csv(tmp_path / "examples.csv", index=False)
+
+    _, results = run_verdicts(tmp_path, config)
+    lines = verdicts(results)
+    assert set(lines["metric"]) == {metric}
+    assert set(lines["flags"].str.contains("near its ceiling on own")) == {is_flagged}
+    shown = [row[1] for row in scores_table(results).rows]
+    assert shown == (["Average precision", "AUC"] if is_flagged else [results.manifest.rows["own@tuned"].metric_title])
+    if is_flagged:
+        runs = results.records_of_all_protocols
+        of_runs = runs["predictions"].map(lambda one: 100 * roc_auc_score(one["label"], one["probability"]))
+        auc = of_runs.groupby(runs["embedding"]).mean()
+        for line in lines.itertuples():
+            assert f"with AUC there the gain is {auc['planted'] - auc[line.baseline]:+.1f} (" in line.flags
 
 
 def test_noise_seldom_wins_a_verdict(tmp_path, sources):

@@ -16,6 +16,8 @@ from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, RowEntry, baselin
 
 # Only the variance of the resamples is used, which needs fewer of them than a percentile does.
 _RESAMPLES = 500
+# A constant answer's average precision is the share of positives. Above this share, it has under half of AUC's range.
+_MOSTLY_POSITIVE = 0.75
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class ResampledRow:
     scores: dict[str, np.ndarray]
     # The scores of each table, for the cells of random tables: (tables, seeds, schemes, 1 + resamples).
     random: dict[str, np.ndarray]
+    # The same runs scored by AUC, if the row's own metric is near its ceiling.
+    by_auc: "ResampledRow | None"
 
     def cell_of(self, side: str, embedding: str) -> str:
         """The cell of one side of a verdict on `embedding`. Under `frozen`, its `none` is its own random tables."""
@@ -80,6 +84,12 @@ def resampled_variants(results: Results) -> list[ResampledRow]:
     return rows
 
 
+def is_near_ceiling(row: RowEntry, records: pd.DataFrame) -> bool:
+    """Whether so many test examples are positive that the row's metric makes a large gain look small."""
+    test_set = records["predictions"].iloc[0]
+    return row.metric == "average_precision" and bool(test_set["label"].mean() > _MOSTLY_POSITIVE)
+
+
 def _resample(row: RowEntry, records: pd.DataFrame) -> ResampledRow:
     runs = dict(list(records.groupby("embedding", sort=False)))
     test_set = records["predictions"].iloc[0]
@@ -94,7 +104,8 @@ def _resample(row: RowEntry, records: pd.DataFrame) -> ResampledRow:
             # The runs are in the order of their tables, and within a table in that of the seeds.
             random[name] = scores[name].reshape(own["table"].nunique(), -1, *scores[name].shape[1:])
             scores[name] = random[name].mean(axis=0)
-    return ResampledRow(row, runs, scores, random)
+    by_auc = _resample(row.model_copy(update={"metric": "auc"}), records) if is_near_ceiling(row, records) else None
+    return ResampledRow(row, runs, scores, random, by_auc)
 
 
 def by_task(rows: Sequence[ResampledRow]) -> dict[str, list[ResampledRow]]:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from codevecs.analysis.answers import answer
-from codevecs.analysis.resampled import rows_with_records
+from codevecs.analysis.resampled import is_near_ceiling, rows_with_records
 from codevecs.analysis.results import Results
 from codevecs.analysis.scores import coverage
 from codevecs.analysis.table import NOT_RUN, Entry, Number, Table, number, signed
@@ -38,7 +38,7 @@ _BOLD_NOTE = (
     f"Bold gains have a q under {_MARKED_Q}. This is Benjamini and Hochberg's correction for an embedding's number of "
     "tasks or datasets, and not for the number of embeddings."
 )
-_FLAG_NOTE = "† This gain is flagged, for example because some runs failed to learn. verdicts.csv says why."
+_FLAG_NOTE = "† Flagged, as when runs failed to learn or a metric is near its ceiling. verdicts.csv says why."
 _OWN_BASELINE_NOTE = (
     "Under frozen, an embedding's gain is over random tables of its own tokens and width, which are not shown here."
 )
@@ -167,7 +167,10 @@ def _name_with_gain(line: Any, titles: Titles) -> str:
 
 
 def scores(results: Results) -> Table:
-    """The mean score of each cell, in the verdicts' metric and, under `tuned`, in the task's usual one."""
+    """The mean score of each cell, in the verdicts' metric and, under `tuned`, in the task's usual one.
+
+    AUC is added where average precision is near its ceiling.
+    """
     manifest = results.manifest
     whole = [(row, records) for row, records in rows_with_records(results) if not row.labels]
     own_baselines = set(map(baseline_for, manifest.columns))
@@ -176,11 +179,12 @@ def scores(results: Results) -> Table:
     rows: RowsByProtocol = {}
     notes = []
     for row, records in whole:
-        metrics = [row.metric]
+        metrics = [row.metric, "auc"] if is_near_ceiling(row, records) else [row.metric]
         original = manifest.rows.get(row.dataset)
-        if row.protocol == TUNED and original and original.metric != row.metric:
+        if row.protocol == TUNED and original and original.metric not in metrics:
             metrics.append(original.metric)
-            notes = ["Where a dataset has two metrics, the verdicts use the first, which varies less between runs."]
+        if len(metrics) > 1:
+            notes = ["Where a dataset has several metrics, the verdicts use the first."]
         records = records[records["embedding"].isin(columns)]
         for metric in map(METRICS.create, metrics):
             means = records["predictions"].map(metric.score).groupby(records["embedding"]).mean().reindex(columns)

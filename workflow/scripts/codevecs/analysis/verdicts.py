@@ -11,6 +11,7 @@ from scipy.stats import false_discovery_control
 from codevecs.analysis.resampled import ResampledRow, by_task, pooled_gain, resampled_rows
 from codevecs.analysis.results import Results
 from codevecs.analysis.stored import metric_of
+from codevecs.analysis.table import gain_with_interval
 from codevecs.results.manifest import BASELINE, FROZEN, TFIDF, TUNED
 
 OVERALL = "(all)"
@@ -110,6 +111,8 @@ def line_of(name: str, rows: list[ResampledRow], embedding: str, baseline: str, 
     record = rows[0].runs[embedding].iloc[0]
     if record.get("own_dim", np.nan) < record["dim"]:
         flags.append(f"{embedding} is filled up from width {record['own_dim']:.0f} to {record['dim']:.0f}")
+    if any(one.by_auc for one in rows):
+        flags.append(_ceiling_flag(rows, embedding, baseline))
 
     metrics = {one.row.metric for one in rows}
     return VerdictLine(
@@ -130,6 +133,14 @@ def line_of(name: str, rows: list[ResampledRow], embedding: str, baseline: str, 
         verdict=verdict,
         flags="; ".join(flags),
     )
+
+
+def _ceiling_flag(rows: list[ResampledRow], embedding: str, baseline: str) -> str:
+    """Give the gain again, with AUC on the datasets whose average precision is near its ceiling."""
+    datasets = ", ".join(one.row.dataset for one in rows if one.by_auc)
+    gain = pooled_gain([one.by_auc or one for one in rows], [embedding], [baseline])
+    shown = gain_with_interval(gain.estimate, *gain.interval())
+    return f"average precision is near its ceiling on {datasets}, and with AUC there the gain is {shown}"
 
 
 def _counted_flags(rows: list[ResampledRow], column: str) -> list[str]:
