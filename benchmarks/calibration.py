@@ -1,4 +1,4 @@
-"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear|cnn|oj|probe`.
+"""How often pure noise wins a verdict on real data: `python -m benchmarks.calibration linear|cnn|oj|bcb|probe`.
 
 It runs in the current folder, on a study whose columns are files of noise. A 95% interval should
 exclude zero for about 1 in 20 of them.
@@ -40,6 +40,8 @@ _DESIGNS = {
     "cnn": _Design("directory-server", files=40),
     # This test set is large enough for noise to be called negligible.
     "oj": _Design("oj", files=10),
+    # Clones are resampled by function. The flags of its verdicts.csv give the gains in AUC too.
+    "bcb": _Design("bcb", files=6),
 }
 
 
